@@ -1,11 +1,14 @@
 """Our side of each comparison."""
 
+from pathlib import Path
+
 import numpy as np
 
-from benchmarks.timing import Work, settings_of, threads
+from benchmarks.timing import ROOT, Work, settings_of, threads
 from flappylab.agents.tabular import TabularAgent
 from flappylab.agents.worlds import arena_of
 from flappylab.game.course import RANDOM_COURSE
+from flappylab.runs.folder import open_seed
 from flappylab.runs.tensorflow_setup import start_tensorflow
 
 
@@ -32,12 +35,16 @@ def game_steps(name: str, games: int, *assignments: str) -> Work:
     return play
 
 
-def training_steps(name: str, *assignments: str) -> Work:
+def training_steps(name: str, *assignments: str, weights: Path | None = None) -> Work:
     start_tensorflow(threads())
     from flappylab.runs.session import Session
 
     settings = settings_of(name, "checks.every=1e9", *assignments)
     session = Session(settings, RANDOM_COURSE, seed=0)
+    if weights:
+        (network := session.network).load_weights(weights)
+        loaded = {str(index): array for index, array in enumerate(network.get_weights())}
+        session.agent.learner.restore(session.agent.learner.snapshot() | loaded)
     while session.agent.steps < settings.warm_up:
         session.advance()
 
@@ -47,3 +54,9 @@ def training_steps(name: str, *assignments: str) -> Work:
         return 10 * settings.games
 
     return train
+
+
+def late_pixel_steps() -> Work:
+    """The committed policy, without exploration: its long games fill the screen with pipes."""
+    policy = open_seed(ROOT / "results/runs/dqn").folder / "policy.keras"
+    return training_steps("dqn", "epsilon.start=0.001", weights=policy)

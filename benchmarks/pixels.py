@@ -5,7 +5,7 @@ from benchmarks import ours, peers
 from benchmarks.timing import BOTH_CORES, ONE_A_CORE, rate
 from flappylab.runs.workers import WORKER_ENVIRONMENT
 
-STEP_OPERATIONS = 3.25e9  # two forward passes and one backward pass over a batch
+STEP_OPERATIONS = 3.25e9  # two forward passes and one backward pass, zeros included
 SECONDS = 8
 
 
@@ -19,11 +19,13 @@ def measure():
         ("a seed a core, summed", ONE_A_CORE),
     ):
         peer = rate(peers.baselines3_pixels, places=places, seconds=SECONDS)
-        speed = rate(ours.training_steps, "dqn", places=places, seconds=SECONDS)
-        share = f"{speed * STEP_OPERATIONS / limit:.0%} of the limit"
         yield f"Stable-Baselines3, {label}", f"{peer:.1f} steps/s", ""
-        yield f"Ours, {label}", f"{speed:.1f} steps/s", f"{speed / peer:.2f}×; {share}"
-        speeds.append(speed)
+        early = rate(ours.training_steps, "dqn", places=places, seconds=SECONDS)
+        late = rate(ours.late_pixel_steps, places=places, seconds=SECONDS)
+        for phase, speed in (("untrained", early), ("trained", late)):
+            share = f"{speed * STEP_OPERATIONS / limit:.0%} of the limit"
+            yield f"Ours, {label}, {phase}", f"{speed:.1f} steps/s", f"{speed / peer:.2f}×; {share}"
+        speeds.append(min(early, late))
     article = rate(peers.article_loop, places=BOTH_CORES, seconds=SECONDS)
     yield (
         "The article's loop, two cores",

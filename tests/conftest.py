@@ -30,6 +30,18 @@ def recording(name):
     return dict(np.load(ROOT / "tests" / "recordings" / f"{name}.npz"))
 
 
+def played_states(count, history):
+    """Stacks of the pilot's frames, newest first, from the empty opening to a screen of pipes."""
+    from flappylab.agents.worlds import arena_of
+    from flappylab.game.course import RANDOM_COURSE
+    from flappylab.game.pilot import pilot_flaps
+
+    arena = arena_of(settings_of("dqn"), np.arange(1), RANDOM_COURSE)
+    frames = [arena.step(pilot_flaps(arena.games, 100)).observations[0].copy() for _ in range(300)]
+    newest = np.random.default_rng(0).integers(history, len(frames), (count, 1))
+    return np.rint(np.array(frames)[newest - np.arange(history)] * 255).astype(np.uint8)
+
+
 def sets(*assignments):
     return [part for assignment in assignments for part in ("--set", assignment)]
 

@@ -3,13 +3,14 @@
 import keras
 import numpy as np
 import pytest
-from conftest import settings_of
+from conftest import played_states, settings_of
 from keras import layers
 
 from flappylab.agents.dqn import make_agent
 from flappylab.agents.exploration import epsilon_at
 from flappylab.agents.learner import Learner
 from flappylab.agents.networks import q_network
+from flappylab.agents.pixel_learner import PixelLearner
 from flappylab.agents.replay import Batches
 from flappylab.errors import FlappyError
 from flappylab.game.course import RANDOM_COURSE
@@ -55,18 +56,37 @@ def assert_moved_alike(first, ours, theirs):
         assert np.linalg.norm(our - their) <= 2e-3 * np.linalg.norm(their - start)
 
 
-def test_pixel_updates_equal_the_articles_recipe_in_plain_keras():
+@pytest.mark.parametrize("kind", [PixelLearner, Learner], ids=["sparse kernels", "as on a GPU"])
+def test_pixel_updates_equal_the_articles_recipe_in_plain_keras(kind):
     settings = settings_of("dqn")
     network, plain = q_network(settings, seed=0), article_network()
     plain.set_weights(first := network.get_weights())
     plain.compile(keras.optimizers.Adam(1e-4), "mse")
-    learner = Learner(network, settings)
-    frames = np.random.default_rng(0).integers(0, 256, (2, 32, 5, 80, 80), np.uint8)
+    learner = kind(network, settings)
+    noise = np.random.default_rng(0).integers(0, 256, (32, 5, 80, 80), np.uint8)
+    frames = np.stack([noise, *played_states(64, 5).reshape(2, 32, 5, 80, 80)])
     for batch in zip(*random_batches(frames), strict=True):
         (loss, _), _ = learner.learn(Batches(*(part[None] for part in batch)), frames[0, :1, :4])
         expected = keras_update(plain, plain, False, np.float32(batch[0] / 255), *batch[1:])
         assert loss == pytest.approx(expected, rel=1e-4)
-        assert_moved_alike(first, network.get_weights(), plain.get_weights())
+        assert_moved_alike(first, learner.network.get_weights(), plain.get_weights())
+
+
+def test_either_pixel_learner_continues_the_others_checkpoint_with_every_option_on():
+    options = ("target_sync=2", "double=true", "dueling=true", "hidden=[24, 8]", "history=2")
+    settings = settings_of("dqn", *options, "batch=4")
+    batches = random_batches(played_states(20, 3).reshape(5, 4, 3, 80, 80))
+    states = played_states(70, 2)
+    sparse, dense = (kind(q_network(settings, 0), settings) for kind in (PixelLearner, Learner))
+    first = sparse.snapshot()
+    results = [learner.learn(batches, states) for learner in (sparse, dense)]
+    for ours, theirs in zip(*results, strict=True):
+        assert ours == pytest.approx(theirs, rel=1e-3, abs=1e-5)
+    ours, theirs = sparse.snapshot(), dense.snapshot()
+    assert ours.keys() == theirs.keys()
+    assert_moved_alike(first.values(), ours.values(), theirs.values())
+    sparse.restore(theirs)
+    assert all(np.array_equal(array, theirs[key]) for key, array in sparse.snapshot().items())
 
 
 @pytest.mark.parametrize("double", [False, True])
@@ -132,5 +152,17 @@ def test_a_loss_that_is_not_finite_stops_training():
     for _ in range(40):
         session.advance()
     session.agent.replay.rewards[:] = 1e30
+    with pytest.raises(FlappyError, match="loss is not finite at step 41"):
+        session.advance()
+
+
+def test_weights_that_are_not_finite_reach_the_loss_through_the_sparse_kernels():
+    settings = settings_of("dqn", *SMALL, "replay=100")
+    session = Session(settings, RANDOM_COURSE, seed=0)
+    for _ in range(40):
+        session.advance()
+    snapshot = session.snapshot()
+    snapshot["learner"]["0"][..., 0] = np.nan
+    session.restore(snapshot)
     with pytest.raises(FlappyError, match="loss is not finite at step 41"):
         session.advance()

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 
@@ -26,10 +26,19 @@ _CACHE_FOLDER = _cache_folder()
 
 def compiled(function: Function) -> Function:
     """Compile without fastmath, which would break bit-exactness. Callers inline the result."""
+    return _compile(function)
+
+
+def in_place(function: Function) -> Function:
+    """For code that allocates nothing: it is spared counting references to its arrays."""
+    return _compile(function, _nrt=False)
+
+
+def _compile(function: Function, **options: Any) -> Function:
     users_folder = numba.config.CACHE_DIR  # type: ignore[attr-defined]
     numba.config.CACHE_DIR = _CACHE_FOLDER  # type: ignore[attr-defined]
     try:
-        jit = numba.njit(cache=True, nogil=True, error_model="numpy", forceinline=True)
+        jit = numba.njit(cache=True, nogil=True, error_model="numpy", forceinline=True, **options)
         return cast(Function, jit(function))
     finally:
         numba.config.CACHE_DIR = users_folder  # type: ignore[attr-defined]

@@ -16,11 +16,13 @@ class Adam:
     def variables(self) -> list[tf.Variable]:
         return [*self.means, *self.squares, self.updates]
 
-    def apply(self, gradients: list[tf.Tensor], learning_rate: float | tf.Tensor) -> None:
+    def apply(self, gradients: list[tf.Tensor], learning_rate: float | tf.Tensor) -> tf.Tensor:
+        """Return the rate of this step, which corrects the averages' bias."""
         count = tf.cast(self.updates.assign_add(1), tf.float32)
         rate = learning_rate * tf.sqrt(1 - BETA_2**count) / (1 - BETA_1**count)
         for parts in zip(self.weights, self.means, self.squares, gradients, strict=True):
             _update(*parts, rate)
+        return rate
 
 
 @tf.function(jit_compile=True, autograph=False)

@@ -3,12 +3,14 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import tensorflow as tf
 from numpy.typing import NDArray
 
 from flappylab.agents.encoding import encoder_of
 from flappylab.agents.exploration import EVEN_ODDS, choose_flaps, epsilon_at
 from flappylab.agents.learner import Learner
 from flappylab.agents.networks import q_network
+from flappylab.agents.pixel_learner import PixelLearner
 from flappylab.agents.replay import Replay
 from flappylab.agents.worlds import arena_of
 from flappylab.game.arena import Arena, Arrays
@@ -32,7 +34,7 @@ class DqnAgent:
         settings: Dqn,
         arena: Arena,
         replay: Replay,
-        learner: Learner,
+        learner: Learner | PixelLearner,
         exploration: NDArray[np.int64],
     ) -> None:
         self.settings, self.exploration = settings, exploration
@@ -93,6 +95,11 @@ def make_agent(settings: Dqn, course: Course, seed: int) -> DqnAgent:
     replay = Replay(
         arena.observe(), settings.replay, settings.history, sampling, encoder_of(settings)
     )
-    learner = Learner(q_network(settings, seed), settings)
+    network = q_network(settings, seed)
+    learner = (
+        PixelLearner(network, settings)
+        if isinstance(settings, PixelDqn) and not tf.config.list_physical_devices("GPU")
+        else Learner(network, settings)
+    )
     exploration = streams(seed, Purpose.EXPLORATION, settings.games)
     return DqnAgent(settings, arena, replay, learner, exploration)

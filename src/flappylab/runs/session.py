@@ -2,10 +2,12 @@
 
 from array import array
 
+import keras
 import numpy as np
 
 from flappylab.agents.dqn import DqnAgent, make_agent
 from flappylab.agents.evaluation import evaluate
+from flappylab.agents.networks import q_function
 from flappylab.agents.policy import NetworkPolicy
 from flappylab.agents.pqn import PqnAgent
 from flappylab.agents.tabular import Episodes
@@ -32,7 +34,6 @@ class Session:
         else:
             assert isinstance(settings, Dqn)
             self.agent = make_agent(settings, course, seed)
-        self.network = self.agent.learner.network
         self.policy = NetworkPolicy(self.agent.learner.q, settings)
         self._episodes = array("q")  # flat rows of score, frames, capped
         self.training: list[list[float]] = []  # step, loss, mean Q, ε
@@ -82,7 +83,12 @@ class Session:
         """Go back to the weights that the validation chose, if any, and evaluate them."""
         if self._chosen:
             self.agent.learner.restore(self._chosen)
-        return evaluate(self.policy, self.settings, self.settings.evaluation, self.seed)
+        as_saved = NetworkPolicy(q_function(self.network, self.settings), self.settings)
+        return evaluate(as_saved, self.settings, self.settings.evaluation, self.seed)
+
+    @property
+    def network(self) -> keras.Model:
+        return self.agent.learner.network
 
     @property
     def episodes(self) -> Episodes:
