@@ -8,7 +8,6 @@ from benchmarks.timing import ROOT, Work, settings_of, threads
 from flappylab.agents.tabular import TabularAgent
 from flappylab.agents.worlds import arena_of
 from flappylab.game.course import RANDOM_COURSE
-from flappylab.runs.folder import open_seed
 from flappylab.runs.tensorflow_setup import start_tensorflow
 
 
@@ -58,5 +57,5 @@ def training_steps(name: str, *assignments: str, weights: Path | None = None) ->
 
 def late_pixel_steps() -> Work:
     """The committed policy, without exploration: its long games fill the screen with pipes."""
-    policy = open_seed(ROOT / "results/runs/dqn").folder / "policy.keras"
+    policy = ROOT / "results/runs/dqn/seed_00/policy.keras"
     return training_steps("dqn", "epsilon.start=0.001", weights=policy)

@@ -77,16 +77,23 @@ def test_either_pixel_learner_continues_the_others_checkpoint_with_every_option_
     settings = settings_of("dqn", *options, "batch=4")
     batches = random_batches(played_states(20, 3).reshape(5, 4, 3, 80, 80))
     states = played_states(70, 2)
-    sparse, dense = (kind(q_network(settings, 0), settings) for kind in (PixelLearner, Learner))
-    first = sparse.snapshot()
-    results = [learner.learn(batches, states) for learner in (sparse, dense)]
-    for ours, theirs in zip(*results, strict=True):
-        assert ours == pytest.approx(theirs, rel=1e-3, abs=1e-5)
-    ours, theirs = sparse.snapshot(), dense.snapshot()
-    assert ours.keys() == theirs.keys()
-    assert_moved_alike(first.values(), ours.values(), theirs.values())
-    sparse.restore(theirs)
-    assert all(np.array_equal(array, theirs[key]) for key, array in sparse.snapshot().items())
+
+    def fresh_learners():
+        return (kind(q_network(settings, 0), settings) for kind in (PixelLearner, Learner))
+
+    sparse, dense = fresh_learners()
+    for _ in range(2):
+        first = sparse.snapshot()
+        results = [learner.learn(batches, states) for learner in (sparse, dense)]
+        for ours, theirs in zip(*results, strict=True):
+            assert ours == pytest.approx(theirs, rel=1e-3, abs=1e-5)
+        ours, theirs = sparse.snapshot(), dense.snapshot()
+        assert ours.keys() == theirs.keys()
+        assert_moved_alike(first.values(), ours.values(), theirs.values())
+        sparse, dense = fresh_learners()
+        sparse.restore(theirs)
+        dense.restore(ours)
+        assert all(np.array_equal(array, theirs[key]) for key, array in sparse.snapshot().items())
 
 
 @pytest.mark.parametrize("double", [False, True])

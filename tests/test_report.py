@@ -47,13 +47,13 @@ def test_an_added_experiment_gets_its_row_and_curve_until_it_is_removed(project)
 
 
 def test_a_milestone_is_the_first_evaluation_at_the_score(tmp_path):
-    for seed, pipes in enumerate([(10, 260, 259, 400), (10, 20, 30, 259)]):
+    for seed, pipes in enumerate([(10, 260, 259, 400), (10, 20, 30, 259)], 1):
         (folder := tmp_path / f"seed_0{seed}").mkdir()
         rows = "".join(f"{1000 * step},10,{count},10\n" for step, count in enumerate(pipes, 1))
         (folder / "checks.csv").write_text(f"step,episodes,pipes,crashes\n{rows}")
-    assert milestone(26, Result("a", "A", Run(tmp_path, settings_of("dqn", "seeds=2")))) == (
-        "Seed 0 first reaches 26 at step 2,000, and does so in 2 of its 3 evaluations from there "
-        "on. Seed 1 reaches 26 in none of its 4 evaluations."
+    assert milestone(26, Result("a", "A", Run(tmp_path, settings_of("dqn_continued")))) == (
+        "Seed 1 first reaches 26 at step 2,000, and does so in 2 of its 3 evaluations from there "
+        "on. Seed 2 reaches 26 in none of its 4 evaluations."
     )
 
 

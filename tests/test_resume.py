@@ -20,7 +20,7 @@ from flappylab.game.course import RANDOM_COURSE
 from flappylab.runs.evaluate import evaluate_seed
 from flappylab.runs.folder import open_seed
 from flappylab.runs.job import Job
-from flappylab.runs.neural_seed import train_neural
+from flappylab.runs.neural_seed import store_key, train_neural
 from flappylab.runs.session import Session
 from flappylab.runs.store import Store, open_store
 
@@ -28,15 +28,15 @@ SHORT = ("seeds=1", "hidden=[8]", "evaluation.games=3", "evaluation.max_score=5"
 DQN = (*SHORT, "warm_up=40", "replay=120", "batch=4", "update_every=4", "checks.every=100")
 GYM = (*DQN, "games=2", "target_sync=7")
 MINIATURES = {
-    "pixels": ("dqn", *DQN),
+    "pixels": ("dqn", *DQN, "target_sync=7"),
     "package": ("gym_dqn", *GYM, "engine=package"),
     "pqn": ("gym_lidar_best", *SHORT, "games=2", "rollout=5", "minibatches=2", "steps=10"),
 }
 KILLED = """tabular: {}
 pixels:
   tiny:
-    {seeds: 1, steps: 300, warm_up: 40, replay: 120, batch: 4, hidden: [8], policy_in_git: false,
-     evaluation: {games: 2}, checks: {every: 100, games: 2}}
+    {seeds: 1, first_seed: 2, steps: 300, warm_up: 40, replay: 120, batch: 4, hidden: [8],
+     policy_in_git: false, evaluation: {games: 2}, checks: {every: 100, games: 2}}
 gym: {}
 pqn: {}
 tabular_slow: {}
@@ -106,6 +106,11 @@ def test_only_a_longer_run_of_the_same_settings_continues(tmp_path, rounds):
     assert first_step(400, fresh=True) == (continued, [0])
 
 
+def test_later_seeds_alone_continue_the_checkpoints_of_the_whole_run():
+    keys = {store_key(settings_of(name), RANDOM_COURSE) for name in ("dqn", "dqn_continued")}
+    assert len(keys) == 1
+
+
 def test_a_damaged_checkpoint_is_named_and_the_one_before_is_used(tmp_path, rounds, capsys):
     train(tmp_path, 100)
     train(tmp_path, 200)
@@ -146,13 +151,14 @@ def test_a_run_killed_while_it_writes_a_checkpoint_ends_as_an_unbroken_one(tmp_p
         os.killpg(process.pid, signal.SIGKILL)
     assert not list(folder.glob(".flappylab/*/*/finished-*"))
     run(folder, "dvc repro pixels")
-    seed = folder / "results/runs/tiny/seed_00"
+    seed = folder / "results/runs/tiny/seed_02"
     settings = open_seed(seed).run.settings
-    unbroken = train_neural(Job(settings, RANDOM_COURSE, 0, store=tmp_path / "other"), settings)
+    unbroken = train_neural(Job(settings, RANDOM_COURSE, 2, store=tmp_path / "other"), settings)
     assert outcome(files_in(seed)) == outcome(unbroken)
     assert "policy.keras" not in run(folder, "git status --porcelain --untracked-files")
     evaluated = evaluate_seed(open_seed(seed))
     assert json.loads((seed / "final.json").read_text()).items() <= evaluated.items()
+    assert evaluated["policy_seed"] == 2
     shutil.copy(ROOT / "results/runs/gym_best/seed_00/policy.sha256", seed)
     with pytest.raises(FlappyError, match="not this run's policy"):
         evaluate_seed(open_seed(seed))

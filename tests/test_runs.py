@@ -11,7 +11,10 @@ from contextlib import ExitStack
 import pandas as pd
 import psutil
 import pytest
-from conftest import files_in, flappylab, sets, start, wait_for
+from conftest import files_in, flappylab, run, sets, settings_of, start, wait_for
+
+from flappylab.runs.folder import open_run, open_seed, settings_text
+from flappylab.runs.train import ignored_policies
 
 TINY = sets("seeds=1", "episodes=5")
 
@@ -123,3 +126,34 @@ def test_prune_deletes_a_removed_experiments_run_but_not_one_saved_by_hand(proje
     (project / "dvc.lock").write_text("stages: {tabular@q_mild: {}, tabular@removed: {}}")
     flappylab("prune", cwd=project)
     assert sorted(os.listdir(project / "results/runs")) == ["mine", "q_mild"]
+
+
+@pytest.fixture
+def four_seeds(tmp_path):
+    """From the worst to the best: 2, 4, 3, 1."""
+    (tmp_path / "settings.yaml").write_text(settings_text(settings_of("dqn", "first_seed=1")))
+    for seed, pipes in {1: 40, 2: 10, 3: 30, 4: 20}.items():
+        (folder := tmp_path / f"seed_0{seed}").mkdir()
+        (folder / "final.json").write_text(f'{{"episodes": 1, "pipes": {pipes}, "crashes": 1}}')
+        (folder / "policy.keras").touch()
+    return tmp_path
+
+
+def test_a_run_stands_for_its_median_seed_or_the_nearest_that_has_its_own_network(four_seeds):
+    def chosen():
+        seed = open_seed(four_seeds)
+        return seed.number, seed.stands_in
+
+    assert chosen() == (4, False)
+    (four_seeds / "seed_04/policy.sha256").write_bytes(b"\xff\xfe")
+    assert chosen() == (3, True)
+    (four_seeds / "seed_03/policy.keras").unlink()
+    assert chosen() == (2, True)
+
+
+@pytest.mark.parametrize(("choice", "kept"), [(False, []), (True, [4]), (1, [1]), (0, [4])])
+def test_git_gets_the_chosen_policy_or_else_the_median(four_seeds, choice, kept):
+    (four_seeds / ".gitignore").write_bytes(ignored_policies(open_run(four_seeds), choice))
+    run(four_seeds, "git init -q")
+    listed = run(four_seeds, "git ls-files --others --exclude-standard *.keras")
+    assert listed.split() == [f"seed_0{seed}/policy.keras" for seed in kept]

@@ -30,6 +30,8 @@ from flappylab.settings.params import read_experiments
         ("dqn", "replay=1e8", "replay: too large for memory"),
         ("dqn", "double=true", "double: does not apply without a target network"),
         ("dqn", "episodes=5", "episodes: applies only to tabular"),
+        ("dqn", "first_seed=[0, 1]", "first_seed: is one seed's number"),
+        ("gym_dqn", "first_seed=1", "first_seed: applies only to pixels"),
         ("gym_dqn", "rewards.near=-1", "rewards.near: does not apply"),
         ("gym_dqn", "steps=1000", "the nearest is 1024"),
         ("gym_best", "replay=1000", "replay: applies only to pixels and gym"),
@@ -66,6 +68,13 @@ def test_an_empty_file_is_refused(tmp_path, text):
     (tmp_path / "params.yaml").write_text(text)
     with pytest.raises(FlappyError, match="is empty"):
         read_experiments(tmp_path / "params.yaml")
+
+
+@pytest.mark.parametrize("choice", ["4", "yes", "1.0"])
+def test_only_a_seed_of_the_run_can_have_its_policy_in_git(project, choice):
+    edit(project / "params.yaml", "policy_in_git: 0", f"policy_in_git: {choice}")
+    with pytest.raises(FlappyError, match="write true, false or a seed from 0 to 3"):
+        read_experiments(project / "params.yaml")
 
 
 def test_a_later_format_is_refused(project):

@@ -40,8 +40,9 @@ def test_outputs_and_gradients_equal_tensorflows(history, units, played):
     with tf.GradientTape() as tape:
         outputs = plain(np.moveaxis(states, 1, -1).astype(np.float32) / 255)
     gradients = tape.gradient(outputs, plain.trainable_weights, tf.constant(errors))
-    # Adam's mean takes a tenth of each gradient. The second round would show any leftovers.
+    # Adam's mean takes a tenth of each gradient. Noise and a second round would show leftovers.
     for share in (0.1, 0.19):
+        ours.forward(np.random.default_rng(2).integers(0, 256, states.shape, np.uint8))
         both = ours.forward(states, states[::-1])
         np.testing.assert_allclose(both, np.vstack([outputs, outputs[::-1]]), atol=1e-5)
         ours.learn(errors, rate=0.0)

@@ -17,7 +17,7 @@ for _name in ("Classic", "Pixels", "Gym"):
 
 
 def load_policy(seed_folder: str | os.PathLike[str]) -> "Policy":
-    """The trained policy in a seed's folder; given a run's folder, that of its median seed."""
+    """A seed's trained policy. Of a run's folder, the one there that is nearest to the median."""
     from flappylab.runs.folder import open_seed  # Numba is slow to import
     from flappylab.runs.policy_file import read_policy
 

@@ -243,6 +243,11 @@ def crash_sites(params: Params = None) -> None:
 def _open_to_play(run: str, params: Path | None) -> Seed:
     """TensorFlow is set up here, since in a user's own program that is left to the user."""
     seed = open_seed(find_run(run, params))
+    if seed.stands_in:
+        print(
+            f"{run}: the median seed's policy is not here; seed {seed.number} plays",
+            file=sys.stderr,
+        )
     if seed.run.settings.family != "tabular":
         start_tensorflow(threads=1)
     return seed

@@ -15,6 +15,7 @@ from flappylab.game.arena import Arrays
 from flappylab.settings.neural import PixelDqn
 
 TRUNK_WEIGHTS = 8  # a kernel and a bias for three convolutions and one dense layer
+STATES_AT_ONCE = 64  # in play; XLA compiles the head anew for each size of batch
 
 
 class PixelLearner:
@@ -26,7 +27,7 @@ class PixelLearner:
         first_dense = next(own for own in network.layers if isinstance(own, keras.layers.Dense))
         self.head = Learner(keras.Model(first_dense.output, network.output), settings)
         shape = settings.history, first_dense.units
-        self.trunk = Trunk(*shape, capacity=max(2 * settings.batch, 64))
+        self.trunk = Trunk(*shape, capacity=max(2 * settings.batch, STATES_AT_ONCE))
         self.trunk.write(WEIGHTS, [weight.numpy() for weight in self._weights])
         self.target = Trunk(*shape, settings.batch) if settings.target_sync else None
         if self.target:
@@ -41,8 +42,8 @@ class PixelLearner:
         return self._network
 
     def q(self, states: NDArray[Any]) -> NDArray[Any]:
-        most = self.trunk.capacity
-        parts = (self.trunk.forward(states[at : at + most]) for at in range(0, len(states), most))
+        batches = np.split(states, range(STATES_AT_ONCE, len(states), STATES_AT_ONCE))
+        parts = map(self.trunk.forward, batches)
         return np.concatenate([self._call(self.head.network.__call__, part) for part in parts])
 
     def learn(self, batches: Batches, states: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -1,7 +1,9 @@
 """The forward pass of a layer, skipping black parts of the screen and every product with a zero.
 
-Sample 0 is a black screen. Another sample lists only the cells in which it may differ from that
-one. Its output is the black screen's, with those cells' products in place of the black ones.
+Sample 0 is a black screen. Another sample lists only the cells in which it differs from that one
+before ReLU. Its output is the black screen's, with those cells' products in place of the black
+ones. The gradients rely on unequal inputs giving unequal outputs, which holds for weights that
+began at random, but not for a kernel that was set to zero.
 """
 
 from typing import NamedTuple
@@ -37,7 +39,7 @@ class Layer(NamedTuple):
     targets: Indices  # [cell, tile]: where the products go in the output; -1 on the border
     sums: Floats  # [sample, output] for a chunk of samples
     black: Floats  # the black screen's output before ReLU; minus infinity on the border
-    shares: Floats  # [cell, tile, 64]: the black screen's products; empty for pixels
+    shares: Floats  # [cell, tile, 64]: black products, or backwards errors; empty for pixels
     visits: NDArray[np.void]  # where each row that passes one tile finds its numbers
 
 

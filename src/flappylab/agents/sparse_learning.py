@@ -1,7 +1,7 @@
 """The backward pass of the layers in `sparse`, with Adam's step on each weight as it passes.
 
 A cell of the black screen stands for every sample that does not list it. So its error is that of
-all the samples, less that of those which do.
+all the samples, less that of those which do, which gathers in the layer's `shares`.
 """
 
 import numpy as np

@@ -1,6 +1,9 @@
 """The article's convolutions and first dense layer, cut into tiles of 64 by 64 weights.
 
-A layer's input and output are pictures with a border, cut into cells of 64 numbers.
+A layer's input and output are pictures with a border, cut into cells of 64 numbers. A
+kernel of n strides a side carries each cell to a square of n by n places of the output. The first
+of those lies furthest back, and so sees the cell through the kernel's far corner: hence the flips.
+The output's border is n - 1 wide, so that no square leaves it.
 """
 
 from typing import NamedTuple
@@ -40,14 +43,16 @@ def pixel_pair_places(history: int) -> NDArray[np.uint32]:
 def _first(history: int) -> Tiling:
     """8 by 8, stride 4. A cell is a block of four frames, and a tile feeds two neighbours."""
     kernel = _places((8, 8, history, 32), axis=2, multiple=FRAMES_A_CELL)
+    # [stride down, line in it, stride across, pixel in it, group, frame, filter]
     kernel = kernel.reshape(2, 4, 2, 4, -1, FRAMES_A_CELL, 32)[::-1, :, ::-1]
     group, y, x = np.indices((kernel.shape[4], BLOCKS, BLOCKS)).reshape(3, -1)
-    weights = kernel.transpose(4, 0, 5, 1, 3, 2, 6)
+    weights = kernel.transpose(4, 0, 5, 1, 3, 2, 6)  # [group, tile, 3 of input, 2 of output]
     return _convolution(weights, group, y * 22 + x, np.array([0, 22]), _border(20, 1, 32))
 
 
 def _second() -> Tiling:
     """4 by 4, stride 2. A cell is two neighbours, and odd and even lines have their own weights."""
+    # [stride down, line in it, stride across, neighbour, channel, filter]
     kernel = _places((4, 4, 32, 64)).reshape(2, 2, 2, 2, 32, 64)[::-1, :, ::-1]
     y, x = np.indices((22, 11)).reshape(2, -1)
     group = np.where((y > 0) & (y < 21), y % 2, -1)

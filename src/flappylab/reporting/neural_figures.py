@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from flappylab.reporting import style
 from flappylab.reporting.results import Curve, Result, read_table
 from flappylab.reporting.study import Faithful, Study
+from flappylab.runs.folder import seed_name
 
 LOGGED = {"loss": "Loss", "mean_q": "Mean of the higher Q", "epsilon": "ε"}
 
@@ -80,7 +81,7 @@ def _final_games(stem: Path, study: Study, results: list[Result]) -> None:
     with style.figure(stem, len(results), height=2.3) as panels:
         for index, (axes, result) in enumerate(zip(panels, results, strict=True)):
             seed = result.run.median_seed
-            games = read_table(result.run.seed_folders[seed] / "evaluation.csv")
+            games = read_table(result.run.folder / seed_name(seed) / "evaluation.csv")
             axes.plot(games.episode, games.score, color=style.colour(index), linewidth=0.8)
             if len(capped := games[games.capped > 0]):
                 axes.plot(capped.episode, capped.score, "k^", markersize=3, label="Capped")

@@ -67,7 +67,7 @@ def figure(
         if named:
             canvas.legend(
                 named.values(),
-                map(wrapped, named),
+                [wrapped(label, 36) for label in named],
                 loc="outside lower center",
                 ncols=min(len(named), 4 if max(map(len, named)) < 25 else 3),
             )

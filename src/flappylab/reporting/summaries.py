@@ -76,7 +76,7 @@ def at_equal_budgets(results: list[Result]) -> dict[str, Row]:
 def milestone(score: float, result: Result) -> str:
     """Where each seed's short evaluations first reach a score."""
     curve, sentences = result.checks(), []
-    for seed, scores in enumerate(curve.seeds):
+    for seed, scores in zip(result.run.settings.seed_numbers, curve.seeds, strict=True):
         reached = np.flatnonzero(scores >= score)
         if len(reached):
             sentences.append(

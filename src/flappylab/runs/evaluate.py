@@ -42,6 +42,7 @@ def evaluate_seed(
     games = evaluate(policy, settings, test, pipes_seed, course, on_package=on_package)
     total, ended = tally(games), games[games[:, 2] == 0, 0]
     return total._asdict() | {
+        "policy_seed": seed.number,
         "capped": total.capped,
         "mean_score": float(ended.mean()) if len(ended) else None,  # a capped game has not ended
         "median_score": float(np.median(games[:, 0])),

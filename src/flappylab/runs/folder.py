@@ -4,6 +4,7 @@ import json
 import os
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 
 from flappylab.errors import FlappyError
@@ -25,7 +26,7 @@ class Run:
 
     @property
     def seed_folders(self) -> list[Path]:
-        return [self.folder / seed_name(seed) for seed in range(self.settings.seeds)]
+        return [self.folder / seed_name(seed) for seed in self.settings.seed_numbers]
 
     @cached_property
     def tallies(self) -> list[Tally]:
@@ -38,15 +39,22 @@ class Run:
 
     @property
     def median_seed(self) -> int:
-        """Of two middle seeds, the lower."""
-        ranked = sorted(range(self.settings.seeds), key=self.scores.__getitem__)
-        return ranked[(len(ranked) - 1) // 2]
+        return self.seeds_from_the_middle[0]
+
+    @property
+    def seeds_from_the_middle(self) -> list[int]:
+        """By rank of score. Of two seeds equally far from the middle, the lower comes first."""
+        ranked = [
+            seed for _, seed in sorted(zip(self.scores, self.settings.seed_numbers, strict=True))
+        ]
+        return sorted(ranked, key=lambda seed: abs(2 * ranked.index(seed) + 1 - len(ranked)))
 
 
 @dataclass(frozen=True)
 class Seed:
     run: Run
     folder: Path
+    stands_in: bool = False  # for the median seed
 
     @property
     def number(self) -> int:
@@ -79,14 +87,25 @@ def open_run(folder: Path) -> Run:
 
 
 def open_seed(path: str | os.PathLike[str]) -> Seed:
-    """A seed's folder, or the median seed of a run's folder."""
+    """A seed's folder, or of a run's the median seed, or the nearest whose network is there."""
     folder = Path(path)
     if not folder.is_dir():
         raise FlappyError(f"{folder} is not a folder")
     if (folder / "settings.yaml").is_file():
         run = open_run(folder)
-        return Seed(run, run.seed_folders[run.median_seed])
+        seeds = [folder / seed_name(seed) for seed in run.seeds_from_the_middle]
+        chosen = next(filter(holds_its_network, seeds), seeds[0])
+        return Seed(run, chosen, stands_in=chosen != seeds[0])
     return Seed(open_run(folder.resolve().parent), folder)
+
+
+def holds_its_network(seed_folder: Path) -> bool:
+    """Git restores a run's settings but not its ignored policies, which may then be a variant's."""
+    policy, digest = seed_folder / "policy.keras", seed_folder / "policy.sha256"
+    return policy.is_file() and (
+        not digest.exists()
+        or digest.read_bytes().strip() == sha256(policy.read_bytes()).hexdigest().encode()
+    )
 
 
 def _read_tally(path: Path) -> Tally:

@@ -43,7 +43,8 @@ def train_neural(job: Job, settings: Neural) -> Files:
 
 def store_key(settings: Neural, course: Course) -> str:
     """A checkpoint serves any number of steps and seeds, and any size of final evaluation."""
-    training = settings.model_dump(exclude={"seeds", "steps", "gap_tops"}, exclude_defaults=True)
+    apart = {"seeds", "first_seed", "steps", "gap_tops"}
+    training = settings.model_dump(exclude=apart, exclude_defaults=True)
     training["evaluation"] = {"epsilon": settings.evaluation.epsilon}
     described = json.dumps([training, fingerprint(settings)], sort_keys=True).encode()
     return hashlib.sha256(described + course.tobytes()).hexdigest()[:16]

@@ -1,7 +1,6 @@
 """Reading a stored policy. Only arrays are read, so a file can never run code."""
 
 import zipfile
-from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from flappylab.agents.grid import make_grid
 from flappylab.agents.policy import NetworkPolicy, Policy, TablePolicy
 from flappylab.errors import FlappyError
-from flappylab.runs.folder import Seed, seed_name
+from flappylab.runs.folder import Seed, holds_its_network
 from flappylab.settings.neural import Neural
 from flappylab.settings.tabular import Tabular
 
@@ -19,8 +18,8 @@ def read_policy(seed: Seed) -> Policy:
     path = seed.folder / ("policy.npz" if isinstance(settings, Tabular) else "policy.keras")
     if not path.is_file():
         raise FlappyError(
-            f"{path} is missing. Of a neural run, Git holds at most the median seed's policy "
-            f"({seed_name(seed.run.median_seed)}); `flappylab train` writes them all"
+            f"{path} is missing. Of a neural run, Git holds at most one seed's policy; "
+            "`flappylab train` writes them all"
         )
     try:
         if isinstance(settings, Tabular):
@@ -41,10 +40,8 @@ def _read_table(path: Path, settings: Tabular) -> TablePolicy:
 
 
 def _read_network(path: Path, settings: Neural) -> NetworkPolicy:
-    # Git restores a run's settings but not its ignored policies, which may then be a variant's.
-    digest = path.with_suffix(".sha256")
-    if digest.exists() and digest.read_text().strip() != sha256(path.read_bytes()).hexdigest():
-        raise ValueError(f"it does not match {digest.name}; `flappylab train` writes it again")
+    if not holds_its_network(path.parent):
+        raise ValueError("it does not match policy.sha256; `flappylab train` writes it again")
     # Tabular commands never import TensorFlow.
     from flappylab.agents.networks import q_function, q_network
 

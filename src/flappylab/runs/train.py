@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from flappylab.runs.files import csv_bytes
-from flappylab.runs.folder import open_run, seed_name, settings_text
+from flappylab.runs.folder import Run, open_run, seed_name, settings_text
 from flappylab.runs.job import Job, run_job
 from flappylab.runs.scores import Tally
 from flappylab.runs.staging import staged_run
@@ -30,7 +30,7 @@ def train(experiment: Experiment, out: Path, store: Path, workers: Workers, fres
     jobs = [
         Job(point, course, seed, fresh, keeps_policy=not experiment.is_sweep, store=store)
         for point, course in zip(experiment.points, experiment.courses(), strict=True)
-        for seed in range(point.seeds)
+        for seed in point.seed_numbers
     ]
     with staged_run(out) as folder:
         if experiment.section != "tabular":
@@ -42,23 +42,30 @@ def train(experiment: Experiment, out: Path, store: Path, workers: Workers, fres
 
 def _run(experiment: Experiment, jobs: list[Job], folder: Path, workers: Workers) -> str:
     with closing(workers.run(run_job, jobs, experiment.name)) as results:
-        for seed, files in results:
-            (folder / seed_name(seed)).mkdir()
+        for index, files in results:
+            (seed := folder / seed_name(jobs[index].seed)).mkdir()
             for name, data in files.items():
-                (folder / seed_name(seed) / name).write_bytes(data)
+                (seed / name).write_bytes(data)
             if "policy.keras" in files:
                 digest = hashlib.sha256(files["policy.keras"]).hexdigest()
-                (folder / seed_name(seed) / "policy.sha256").write_bytes(f"{digest}\n".encode())
+                (seed / "policy.sha256").write_bytes(f"{digest}\n".encode())
     run = open_run(folder)
     if not isinstance(run.settings, Tabular):
-        kept = f"!/{seed_name(run.median_seed)}/policy.keras\n" if experiment.policy_in_git else ""
-        (folder / ".gitignore").write_bytes(f"policy.keras\n{kept}".encode())
-    final = run.tallies[run.median_seed]
+        (folder / ".gitignore").write_bytes(ignored_policies(run, experiment.policy_in_git))
+    final = run.tallies[run.median_seed - jobs[0].seed]
     capped = f"; {final.capped:,} of those games hit a cap" if final.capped else ""
     return (
         f"the median seed of {len(jobs)} ends with {final.pipes:,} pipes and {final.crashes:,} "
         f"crashes in {final.episodes:,} games, a score of {final.score:,.1f}{capped}"
     )
+
+
+def ignored_policies(run: Run, choice: bool | int) -> bytes:
+    if choice is False:
+        return b"policy.keras\n"
+    if choice is True or choice not in run.settings.seed_numbers:  # --set may have left it out
+        choice = run.median_seed
+    return f"policy.keras\n!/{seed_name(choice)}/policy.keras\n".encode()
 
 
 def _sweep(experiment: Experiment, jobs: list[Job], folder: Path, workers: Workers) -> str:
@@ -115,7 +122,9 @@ def _seconds(settings: Settings) -> float:
         test = settings.evaluation
         frames += 37 * test.games * test.max_score if test else 0
         return frames / 60e6 + 5 * min(settings.practice_rounds, 10)
-    products = settings.dense_weights + 10e6 * isinstance(settings, PixelDqn)  # convolutions
+    products = settings.dense_weights
+    if isinstance(settings, PixelDqn):  # with its convolutions, and without the zeros
+        products = (products + 10_000_000) // 2
     if isinstance(settings, Pqn):
         return settings.steps * (8 * products / 110e9 + PQN_STEP_SECONDS[settings.observation])
     updates = settings.steps / settings.update_every / (1 if settings.clock == "steps" else 100)

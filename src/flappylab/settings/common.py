@@ -74,6 +74,10 @@ class Common(Model):
     gap_tops: str | None
 
     @property
+    def seed_numbers(self) -> range:
+        return range(self.seeds)
+
+    @property
     def sense(self) -> Sense:
         """What the agent observes, which also tells its game."""
         return "state"

@@ -104,6 +104,11 @@ class PixelDqn(Dqn):
     family = "pixels"
 
     anti_aliasing: bool
+    first_seed: Annotated[Whole, Field(ge=0, le=999)] = 0
+
+    @property
+    def seed_numbers(self) -> range:
+        return range(self.first_seed, self.first_seed + self.seeds)
 
     @property
     def sense(self) -> Sense:

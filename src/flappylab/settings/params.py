@@ -31,7 +31,7 @@ class Experiment:
     description: str
     section: str
     in_pipeline: bool
-    policy_in_git: bool
+    policy_in_git: bool | int  # the median seed's, none, or that of the seed with this number
     layers: tuple[Layer, ...]
     points: list[Settings]
     base: Path  # of a relative `gap_tops`
@@ -80,10 +80,7 @@ def read_experiments(path: Path) -> dict[str, Experiment]:
                 _check_name(name, place, experiments)
                 own = dict(_section(entry, f"{place}.{name}"))
                 description = str(own.pop("description", None) or "")
-                if not isinstance(policy_in_git := own.pop("policy_in_git", True), bool):
-                    raise FlappyError(f"{place}.{name}.policy_in_git: write true or false")
-                if not policy_in_git and family == "tabular":
-                    raise FlappyError(f"{place}.{name}.policy_in_git: applies only to networks")
+                policy_in_git = own.pop("policy_in_git", True)
                 layers = (base, (f"{place}.{name}.", own))
                 experiments[name] = Experiment(
                     name=name,
@@ -95,7 +92,16 @@ def read_experiments(path: Path) -> dict[str, Experiment]:
                     points=resolve_points(family, layers),
                     base=path.parent,
                 )
+                _check_policy_in_git(experiments[name], f"{place}.{name}.policy_in_git")
     return experiments
+
+
+def _check_policy_in_git(experiment: Experiment, place: str) -> None:
+    choice, seeds = experiment.policy_in_git, experiment.settings.seed_numbers
+    if choice is not True and experiment.settings.family == "tabular":
+        raise FlappyError(f"{place}: applies only to networks")
+    if not (isinstance(choice, bool) or (isinstance(choice, int) and choice in seeds)):
+        raise FlappyError(f"{place}: write true, false or a seed from {seeds[0]} to {seeds[-1]}")
 
 
 def require_format(document: Tree, path: Path) -> None:

@@ -17,6 +17,8 @@ def resolve_points(family: str, layers: Sequence[Layer]) -> list[Settings]:
     for key, values in axes.items():
         if key == "seeds":
             raise FlappyError(f"{place_of(key, layers)}: is a count, such as 20, not a list")
+        if key == "first_seed":
+            raise FlappyError(f"{place_of(key, layers)}: is one seed's number, not a list")
         if len(values) < 2 or any(values.count(value) > 1 for value in values[:MOST_POINTS]):
             raise FlappyError(
                 f"{place_of(key, layers)}: a sweep lists two or more different values"
