@@ -96,6 +96,14 @@ def test_either_pixel_learner_continues_the_others_checkpoint_with_every_option_
         assert all(np.array_equal(array, theirs[key]) for key, array in sparse.snapshot().items())
 
 
+def test_a_second_thread_changes_no_bit_of_the_pixel_learner():
+    settings, states = settings_of("dqn", "hidden=[8]", "batch=4"), played_states(1, 4)
+    batches = random_batches(played_states(20, 5).reshape(5, 4, 5, 80, 80))
+    one, two = (PixelLearner(q_network(settings, 0), settings, threads) for threads in (1, 2))
+    np.testing.assert_equal(one.learn(batches, states), two.learn(batches, states))
+    np.testing.assert_equal(one.snapshot(), two.snapshot())
+
+
 @pytest.mark.parametrize("double", [False, True])
 def test_many_updates_in_one_call_equal_plain_keras_with_a_target_network(double):
     settings = settings_of("gym_dqn", *SMALL, "target_sync=4", f"double={double}", "history=1",

@@ -97,7 +97,7 @@ def make_agent(settings: Dqn, course: Course, seed: int) -> DqnAgent:
     )
     network = q_network(settings, seed)
     learner = (
-        PixelLearner(network, settings)
+        PixelLearner(network, settings, tf.config.threading.get_inter_op_parallelism_threads())
         if isinstance(settings, PixelDqn) and not tf.config.list_physical_devices("GPU")
         else Learner(network, settings)
     )

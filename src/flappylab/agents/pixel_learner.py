@@ -1,6 +1,7 @@
 """The DQN learner on pixels without a GPU, where sparse kernels run the network's costly trunk."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import keras
@@ -21,7 +22,8 @@ STATES_AT_ONCE = 64  # in play; XLA compiles the head anew for each size of batc
 class PixelLearner:
     """`Learner` trains the head, and its gradient at the head's input trains the trunk."""
 
-    def __init__(self, network: keras.Model, settings: PixelDqn) -> None:
+    def __init__(self, network: keras.Model, settings: PixelDqn, threads: int = 1) -> None:
+        """The number of threads changes no result."""
         self.settings, self._network = settings, network
         self._weights = network.trainable_weights[:TRUNK_WEIGHTS]
         first_dense = next(own for own in network.layers if isinstance(own, keras.layers.Dense))
@@ -32,6 +34,10 @@ class PixelLearner:
         self.target = Trunk(*shape, settings.batch) if settings.target_sync else None
         if self.target:
             self.target.copy_weights_of(self.trunk)
+        self._twin = Trunk(*shape, settings.batch) if threads > 1 else None
+        if self._twin:
+            self._twin.share_weights_of(self.trunk)
+        self._helper = ThreadPoolExecutor(1)  # its thread starts only when it is first used
         self._concrete: dict[tuple[Any, ...], Any] = {}
 
     @property
@@ -50,15 +56,24 @@ class PixelLearner:
         """As `Learner.learn`."""
         totals = np.zeros(2, np.float32)
         for windows, *outcomes in zip(*batches, strict=True):
-            hidden = self.trunk.forward(windows[:, 1:], windows[:, :-1])
-            if self.target:
-                hidden = np.vstack([hidden, self.target.forward(windows[:, :-1])])
+            hidden = self._forward(windows[:, 1:], windows[:, :-1])
             results = self._call(self._update_head, hidden, np.array(outcomes, np.float32))
             self.trunk.learn(results[3:].reshape(len(windows), -1), results[2])
             if self.target and self.head.is_sync_due():
                 self.target.copy_weights_of(self.trunk)
             totals += results[:2]
         return totals, self.q(states)
+
+    def _forward(self, states: NDArray[Any], next_states: NDArray[Any]) -> NDArray[Any]:
+        """The trunk's outputs for both, and then the target's for the next states."""
+        if self._twin:
+            following = self._helper.submit(self._twin.forward, next_states)
+            parts = [self.trunk.forward(states), following.result()]
+        else:
+            parts = [self.trunk.forward(states, next_states)]
+        if self.target:
+            parts.append(self.target.forward(next_states))
+        return np.vstack(parts)
 
     def _update_head(self, hidden: tf.Tensor, outcomes: tf.Tensor) -> tf.Tensor:
         """Few tensors go in and out, because each costs as much as the head's arithmetic."""

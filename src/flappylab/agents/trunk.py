@@ -82,6 +82,14 @@ class Trunk:
         for (places, state), array in zip(self._states(), arrays, strict=True):
             state[part] = np.append(array, np.float32(0))[places]
 
+    def share_weights_of(self, other: "Trunk") -> None:
+        """So that two threads can each run a forward pass."""
+        self.convolutions = [
+            own._replace(weights=theirs.weights)
+            for own, theirs in zip(self.convolutions, other.convolutions, strict=True)
+        ]
+        self.dense, self.biases = self.dense._replace(weights=other.dense.weights), other.biases
+
     def copy_weights_of(self, other: "Trunk") -> None:
         for (_, own), (_, source) in zip(self._states(), other._states(), strict=True):
             own[WEIGHTS] = source[WEIGHTS]
