@@ -158,7 +158,7 @@ tabular:
 pixels:
   dqn:
     description: Pixel DQN, as written
-    seeds: 1  # each takes over an hour on one core
+    policy_in_git: 0  # always this seed's, as each new one adds 13 MB to the history
   dqn_as_coded:
     description: Pixel DQN, as coded
     policy_in_git: false  # it takes 13 MB
@@ -168,8 +168,21 @@ pixels:
   dqn_continued:
     description: Pixel DQN, as written, continued  # where dqn's checkpoints exist, from them
     policy_in_git: false
+    first_seed: 1  # so seeds 1 and 2
+    seeds: 2
+    steps: 400000
+  dqn_wide_gap:
+    description: Pixel DQN, easier setting  # shows that the learner can learn from pixels
+    policy_in_git: false
     seeds: 1
-    steps: 325000
+    steps: 60000
+    pipe_gap: 160
+    rewards: {alive: 0.1}
+    discount: 0.95
+    update_every: 4
+    epsilon: {start: 0.03}
+    evaluation: {games: 40, max_score: 200}
+    checks: {every: 10000}
 
 gym:
   gym_dqn:
@@ -299,19 +312,3 @@ tabular_slow:
       - {until_cleared: true, next_gap_cell: 50}
     grid: [5, 2]
     learning_rate: [0.7, 0.1]
-
-# These have no committed results. Only `flappylab train NAME` runs them.
-on_request:
-  pixels:
-    dqn_wide_gap:
-      description: Pixel DQN, easier setting  # shows that the learner can learn from pixels
-      policy_in_git: false
-      seeds: 1
-      steps: 60000
-      pipe_gap: 160
-      rewards: {alive: 0.1}
-      discount: 0.95
-      update_every: 4
-      epsilon: {start: 0.03}
-      evaluation: {games: 40, max_score: 200}
-      checks: {every: 10000}

@@ -1,4 +1,4 @@
-- seeds: 1
+- seeds: 2
   discount: 0.99
   epsilon:
     schedule: linear
@@ -8,7 +8,7 @@
   pipe_gap: 100
   gap_tops:
   learning_rate: 0.0001
-  steps: 325000
+  steps: 400000
   games: 1
   history: 4
   hidden:
@@ -34,3 +34,4 @@
   clock: steps
   update_every: 1
   anti_aliasing: false
+  first_seed: 1

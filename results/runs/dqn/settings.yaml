@@ -1,6 +1,6 @@
 format: 1
 family: pixels
-seeds: 1
+seeds: 4
 discount: 0.99
 epsilon:
   schedule: linear
@@ -37,3 +37,4 @@ batch: 32
 clock: steps
 update_every: 1
 anti_aliasing: false
+first_seed: 0

@@ -1,6 +1,6 @@
 format: 1
 family: pixels
-seeds: 1
+seeds: 2
 discount: 0.99
 epsilon:
   schedule: linear
@@ -11,7 +11,7 @@ epsilon:
 pipe_gap: 100
 gap_tops:
 learning_rate: 0.0001
-steps: 325000
+steps: 400000
 games: 1
 history: 4
 hidden:
@@ -37,3 +37,4 @@ batch: 32
 clock: steps
 update_every: 1
 anti_aliasing: false
+first_seed: 1

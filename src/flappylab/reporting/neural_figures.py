@@ -78,7 +78,8 @@ def _training(stem: Path, results: list[Result]) -> None:
 
 
 def _final_games(stem: Path, study: Study, results: list[Result]) -> None:
-    with style.figure(stem, len(results), height=2.3) as panels:
+    columns = 2 if len(results) == 4 else 3
+    with style.figure(stem, len(results), height=2.3, columns=columns) as panels:
         for index, (axes, result) in enumerate(zip(panels, results, strict=True)):
             seed = result.run.median_seed
             games = read_table(result.run.folder / seed_name(seed) / "evaluation.csv")

@@ -79,9 +79,11 @@ def milestone(score: float, result: Result) -> str:
     for seed, scores in zip(result.run.settings.seed_numbers, curve.seeds, strict=True):
         reached = np.flatnonzero(scores >= score)
         if len(reached):
+            since = len(scores) - reached[0]
+            later = f"and does so in {len(reached)} of its {since} evaluations from there on"
             sentences.append(
-                f"Seed {seed} first reaches {score:g} at step {curve.x[reached[0]]:,.0f}, and does "
-                f"so in {len(reached)} of its {len(scores) - reached[0]} evaluations from there on."
+                f"Seed {seed} first reaches {score:g} at step {curve.x[reached[0]]:,.0f}, "
+                f"{later if since > 1 else 'in its last evaluation'}."
             )
         else:
             sentences.append(
