@@ -32,14 +32,16 @@ def recording(name):
 
 def played_states(count, history):
     """Stacks of the pilot's frames, newest first, from the empty opening to a screen of pipes."""
+    from flappylab.agents.encoding import encoder_of
     from flappylab.agents.worlds import arena_of
     from flappylab.game.course import RANDOM_COURSE
     from flappylab.game.pilot import pilot_flaps
 
-    arena = arena_of(settings_of("dqn"), np.arange(1), RANDOM_COURSE)
+    settings = settings_of("dqn")
+    arena = arena_of(settings, np.arange(1), RANDOM_COURSE)
     frames = [arena.step(pilot_flaps(arena.games, 100)).observations[0].copy() for _ in range(300)]
     newest = np.random.default_rng(0).integers(history, len(frames), (count, 1))
-    return np.rint(np.array(frames)[newest - np.arange(history)] * 255).astype(np.uint8)
+    return encoder_of(settings)(np.array(frames)[newest - np.arange(history)])
 
 
 def sets(*assignments):

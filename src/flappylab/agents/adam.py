@@ -1,4 +1,4 @@
-"""Keras's Adam, with each weight's update compiled by XLA into one pass over its memory."""
+"""Keras's Adam, for learners that XLA compiles whole."""
 
 import tensorflow as tf
 
@@ -25,7 +25,6 @@ class Adam:
         return rate
 
 
-@tf.function(jit_compile=True, autograph=False)
 def _update(
     weight: tf.Variable,
     mean: tf.Variable,

@@ -1,5 +1,6 @@
 """The DQN update, for any network."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -15,18 +16,32 @@ from flappylab.game.arena import Arrays
 from flappylab.settings.neural import Dqn, Neural
 
 
+def xla_function(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Take arrays, and call the compiled graph for their length directly, as dispatch is slow."""
+    graph = tf.function(function, jit_compile=True, autograph=False)
+    by_length: dict[int, Any] = {}
+
+    def call(*arrays: NDArray[Any]) -> Any:
+        inputs, length = [tf.constant(array) for array in arrays], len(arrays[0])
+        if length not in by_length:
+            by_length[length] = graph.get_concrete_function(*inputs)
+        return by_length[length](*inputs)
+
+    return call
+
+
 class BaseLearner:
     """A network with its optimiser, whose variables a checkpoint can hold."""
 
     def __init__(self, network: keras.Model, settings: Neural) -> None:
-        self.network, self._settings = network, settings
+        self.network, self.settings = network, settings
         self.weights = [weight.value for weight in network.trainable_weights]
         self.adam = Adam(self.weights)
         self.variables = [*self.weights, *self.adam.variables]
 
     @cached_property
     def q(self) -> QFunction:
-        return q_function(self.network, self._settings)
+        return q_function(self.network, self.settings)
 
     def snapshot(self) -> Arrays:
         return {str(index): variable.numpy() for index, variable in enumerate(self.variables)}
@@ -37,25 +52,23 @@ class BaseLearner:
 
 
 class Learner(BaseLearner):
+    settings: Dqn
+
     def __init__(self, network: keras.Model, settings: Dqn) -> None:
         super().__init__(network, settings)
-        self.settings, self.target = settings, network
+        self.target = network
         if settings.target_sync:
             self.target = keras.models.clone_model(network)
             self.target.set_weights(network.get_weights())
             self.variables += [weight.value for weight in self.target.trainable_weights]
-        self._graph = tf.function(self._learn, jit_compile=True, autograph=False)
-        self._concrete: dict[int, Any] = {}
+        self._graph = xla_function(self._learn)
 
     def learn(self, batches: Batches, states: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         """Make one update a batch. Return the summed (loss, mean Q), and the new Q of `states`.
 
         It is all one call into TensorFlow, because with a small network the call is the cost.
         """
-        inputs = [tf.constant(array) for array in (*batches, states)]
-        if (updates := len(batches.flaps)) not in self._concrete:
-            self._concrete[updates] = self._graph.get_concrete_function(*inputs)
-        totals, q = self._concrete[updates](*inputs)
+        totals, q = self._graph(*batches, states)
         return totals.numpy(), q.numpy()
 
     def _learn(self, *inputs: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

@@ -1,6 +1,6 @@
 """The DQN learner on pixels without a GPU, where sparse kernels run the network's costly trunk."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 import tensorflow as tf
 from numpy.typing import NDArray
 
-from flappylab.agents.learner import Learner
+from flappylab.agents.learner import Learner, xla_function
 from flappylab.agents.replay import Batches
 from flappylab.agents.trunk import PARTS, WEIGHTS, Trunk
 from flappylab.game.arena import Arrays
@@ -38,7 +38,8 @@ class PixelLearner:
         if self._twin:
             self._twin.share_weights_of(self.trunk)
         self._helper = ThreadPoolExecutor(1)  # its thread starts only when it is first used
-        self._concrete: dict[tuple[Any, ...], Any] = {}
+        self._head_q = xla_function(self.head.network.__call__)
+        self._head_update = xla_function(self._update_head)
 
     @property
     def network(self) -> keras.Model:
@@ -50,14 +51,14 @@ class PixelLearner:
     def q(self, states: NDArray[Any]) -> NDArray[Any]:
         batches = np.split(states, range(STATES_AT_ONCE, len(states), STATES_AT_ONCE))
         parts = map(self.trunk.forward, batches)
-        return np.concatenate([self._call(self.head.network.__call__, part) for part in parts])
+        return np.concatenate([self._head_q(part).numpy() for part in parts])
 
     def learn(self, batches: Batches, states: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         """As `Learner.learn`."""
         totals = np.zeros(2, np.float32)
         for windows, *outcomes in zip(*batches, strict=True):
             hidden = self._forward(windows[:, 1:], windows[:, :-1])
-            results = self._call(self._update_head, hidden, np.array(outcomes, np.float32))
+            results = self._head_update(hidden, np.array(outcomes, np.float32)).numpy()
             self.trunk.learn(results[3:].reshape(len(windows), -1), results[2])
             if self.target and self.head.is_sync_due():
                 self.target.copy_weights_of(self.trunk)
@@ -65,8 +66,10 @@ class PixelLearner:
         return totals, self.q(states)
 
     def _forward(self, states: NDArray[Any], next_states: NDArray[Any]) -> NDArray[Any]:
-        """The trunk's outputs for both, and then the target's for the next states."""
-        if self._twin:
+        """The trunk's outputs for what the update needs, and then the target's, if there is one."""
+        if self.target and not self.settings.double:
+            parts = [self.trunk.forward(states)]
+        elif self._twin:
             following = self._helper.submit(self._twin.forward, next_states)
             parts = [self.trunk.forward(states), following.result()]
         else:
@@ -77,19 +80,12 @@ class PixelLearner:
 
     def _update_head(self, hidden: tf.Tensor, outcomes: tf.Tensor) -> tf.Tensor:
         """Few tensors go in and out, because each costs as much as the head's arithmetic."""
-        parts = tf.split(hidden, 3 if self.target else 2)
+        parts = tf.split(hidden, 3 if self.settings.double else 2)
         flaps, rewards, crashed = tf.unstack(outcomes)
         logged, below, rate = self.head.update(
             parts[0], parts[1], parts[-1], flaps > 0, rewards, crashed > 0
         )
         return tf.concat([logged, [rate], tf.reshape(below, [-1])], axis=0)
-
-    def _call(self, function: Callable[..., tf.Tensor], *arrays: NDArray[Any]) -> NDArray[Any]:
-        inputs, key = [tf.constant(array) for array in arrays], (function, len(arrays[0]))
-        if key not in self._concrete:
-            graph = tf.function(function, jit_compile=True, autograph=False)
-            self._concrete[key] = graph.get_concrete_function(*inputs)
-        return np.asarray(self._concrete[key](*inputs).numpy())
 
     def snapshot(self) -> Arrays:
         """Just as a `Learner` of the whole network has it."""
