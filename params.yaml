@@ -64,7 +64,7 @@ defaults:
     checks:  # short evaluations during training, which they do not disturb
       every: 25000  # steps between them
       games: 20  # in each
-      max_score: 200  # a game is stopped at this score
+      max_score: 1000  # a game is stopped at this score
 
   gym:  # Ghaznavi's DQN, on flappy-bird-gymnasium's game; * marks a departure from the tutorial
     seeds: 10  # independent runs, numbered from 0
@@ -158,19 +158,22 @@ tabular:
 pixels:
   dqn:
     description: Pixel DQN, as written
-    policy_in_git: 0  # always this seed's, as each new one adds 13 MB to the history
   dqn_as_coded:
     description: Pixel DQN, as coded
     policy_in_git: false  # it takes 13 MB
     seeds: 2
     rewards: {alive: 0.1}  # the text has 0
     epsilon: {end: 0.0001}  # the text has 0.001
-  dqn_continued:
-    description: Pixel DQN, as written, continued  # where dqn's checkpoints exist, from them
-    policy_in_git: false
-    first_seed: 1  # so seeds 1 and 2
+  dqn_full:
+    description: Pixel DQN, whole ε schedule
     seeds: 2
-    steps: 400000
+    steps: 3003200
+    evaluation: {max_score: 10000}
+  dqn_no_replay:
+    description: Pixel DQN, without replay
+    policy_in_git: false
+    seeds: 5
+    replay: 32
   dqn_wide_gap:
     description: Pixel DQN, easier setting  # shows that the learner can learn from pixels
     policy_in_git: false
@@ -182,7 +185,7 @@ pixels:
     update_every: 4
     epsilon: {start: 0.03}
     evaluation: {games: 40, max_score: 200}
-    checks: {every: 10000}
+    checks: {every: 10000, max_score: 200}
 
 gym:
   gym_dqn:

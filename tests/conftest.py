@@ -32,7 +32,7 @@ def recording(name):
 
 def played_states(count, history):
     """Stacks of the pilot's frames, newest first, from the empty opening to a screen of pipes."""
-    from flappylab.agents.encoding import encoder_of
+    from flappylab.agents.neural.encoding import encoder_of
     from flappylab.agents.worlds import arena_of
     from flappylab.game.course import RANDOM_COURSE
     from flappylab.game.pilot import pilot_flaps

@@ -6,12 +6,12 @@ import pytest
 from conftest import played_states, settings_of
 from keras import layers
 
-from flappylab.agents.dqn import make_agent
+from flappylab.agents.dqn.agent import make_agent
 from flappylab.agents.exploration import epsilon_at
-from flappylab.agents.learner import Learner
+from flappylab.agents.dqn.learner import Learner
 from flappylab.agents.networks import q_network
-from flappylab.agents.pixel_learner import PixelLearner
-from flappylab.agents.replay import Batches
+from flappylab.agents.dqn.sparse.learner import SparseLearner
+from flappylab.agents.dqn.replay import Batches
 from flappylab.errors import FlappyError
 from flappylab.game.course import RANDOM_COURSE
 from flappylab.runs.session import Session
@@ -56,7 +56,7 @@ def assert_moved_alike(first, ours, theirs):
         assert np.linalg.norm(our - their) <= 2e-3 * np.linalg.norm(their - start)
 
 
-@pytest.mark.parametrize("kind", [PixelLearner, Learner], ids=["sparse kernels", "as on a GPU"])
+@pytest.mark.parametrize("kind", [SparseLearner, Learner], ids=["sparse kernels", "as on a GPU"])
 def test_pixel_updates_equal_the_articles_recipe_in_plain_keras(kind):
     settings = settings_of("dqn")
     network, plain = q_network(settings, seed=0), article_network()
@@ -79,7 +79,7 @@ def test_either_pixel_learner_continues_the_others_checkpoint_with_every_option_
     states = played_states(70, 2)
 
     def fresh_learners():
-        return (kind(q_network(settings, 0), settings) for kind in (PixelLearner, Learner))
+        return (kind(q_network(settings, 0), settings) for kind in (SparseLearner, Learner))
 
     sparse, dense = fresh_learners()
     for _ in range(2):
@@ -99,7 +99,7 @@ def test_either_pixel_learner_continues_the_others_checkpoint_with_every_option_
 def test_a_second_thread_changes_no_bit_of_the_pixel_learner():
     settings, states = settings_of("dqn", "hidden=[8]", "batch=4"), played_states(1, 4)
     batches = random_batches(played_states(20, 5).reshape(5, 4, 5, 80, 80))
-    one, two = (PixelLearner(q_network(settings, 0), settings, threads) for threads in (1, 2))
+    one, two = (SparseLearner(q_network(settings, 0), settings, threads) for threads in (1, 2))
     np.testing.assert_equal(one.learn(batches, states), two.learn(batches, states))
     np.testing.assert_equal(one.snapshot(), two.snapshot())
 

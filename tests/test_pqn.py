@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from conftest import settings_of
 
-from flappylab.agents.encoding import Memory
+from flappylab.agents.neural.encoding import Memory
 from flappylab.agents.hazards import Hazards
 from flappylab.agents.pqn import PqnAgent, crash_returns, push_to_extremes
 from flappylab.agents.worlds import world_of

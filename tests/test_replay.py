@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from conftest import settings_of
 
-from flappylab.agents.encoding import encoder_of
-from flappylab.agents.replay import Replay
+from flappylab.agents.neural.encoding import encoder_of
+from flappylab.agents.dqn.replay import Replay
 from flappylab.game.arena import Outcome
 
 

@@ -6,9 +6,10 @@ import pytest
 import tensorflow as tf
 from conftest import played_states, settings_of
 
-from flappylab.agents import lanes
+from flappylab.agents.dqn.sparse import lanes
 from flappylab.agents.networks import q_network
-from flappylab.agents.trunk import MEANS, WEIGHTS, Trunk
+from flappylab.agents.dqn.sparse.layer import MEANS, WEIGHTS
+from flappylab.agents.dqn.sparse.trunk import Trunk
 
 
 def trunks(history, units, capacity):
@@ -43,7 +44,7 @@ def test_outputs_and_gradients_equal_tensorflows(history, units, played):
     # Adam's mean takes a tenth of each gradient. Noise and a second round would show leftovers.
     for share in (0.1, 0.19):
         ours.forward(np.random.default_rng(2).integers(0, 256, states.shape, np.uint8))
-        both = ours.forward(states, states[::-1])
+        both = ours.forward(np.hstack([states, states[::-1]]), ages=(0, history))
         np.testing.assert_allclose(both, np.vstack([outputs, outputs[::-1]]), atol=1e-5)
         ours.learn(errors, rate=0.0)
         for mean, gradient in zip(ours.read(MEANS), gradients, strict=True):

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from flappylab.agents.encoding import Memory
+from flappylab.agents.neural.encoding import Memory
 from flappylab.agents.exploration import EVEN_ODDS, choose_flaps
 from flappylab.agents.grid import Grid
 from flappylab.agents.policy import NetworkPolicy, Policy, TablePolicy

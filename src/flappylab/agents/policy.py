@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from flappylab.agents.encoding import Memory
+from flappylab.agents.neural.encoding import Memory
 from flappylab.agents.grid import Grid, state_of
 from flappylab.agents.worlds import world_of
 from flappylab.errors import FlappyError

@@ -12,11 +12,11 @@ import tensorflow as tf
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from flappylab.agents.dqn import Round
-from flappylab.agents.encoding import Memory
+from flappylab.agents.dqn.agent import Round
+from flappylab.agents.neural.encoding import Memory
 from flappylab.agents.exploration import choose_flaps, epsilon_at
 from flappylab.agents.hazards import Hazards
-from flappylab.agents.learner import BaseLearner
+from flappylab.agents.dqn.learner import BaseLearner
 from flappylab.agents.networks import q_function, q_network
 from flappylab.agents.worlds import CRASH_ONLY, world_of
 from flappylab.compiled import compiled

@@ -5,9 +5,8 @@ from array import array
 import keras
 import numpy as np
 
-from flappylab.agents.dqn import DqnAgent, make_agent
+from flappylab.agents.dqn.agent import DqnAgent, make_agent
 from flappylab.agents.evaluation import evaluate
-from flappylab.agents.networks import q_function
 from flappylab.agents.policy import NetworkPolicy
 from flappylab.agents.pqn import PqnAgent
 from flappylab.agents.tabular import Episodes
@@ -83,8 +82,7 @@ class Session:
         """Go back to the weights that the validation chose, if any, and evaluate them."""
         if self._chosen:
             self.agent.learner.restore(self._chosen)
-        as_saved = NetworkPolicy(q_function(self.network, self.settings), self.settings)
-        return evaluate(as_saved, self.settings, self.settings.evaluation, self.seed)
+        return evaluate(self.policy, self.settings, self.settings.evaluation, self.seed)
 
     @property
     def network(self) -> keras.Model:

@@ -88,8 +88,8 @@ class Dqn(Neural):
     def _replay_fits(self) -> Self:
         if self.double and self.target_sync is None:
             raise ValueError("double: does not apply without a target network; set target_sync")
-        if self.replay < self.batch + self.games:
-            raise ValueError(f"replay: must hold a batch; use {self.batch + self.games} or more")
+        if self.replay < (least := math.ceil(self.batch / self.games) * self.games):
+            raise ValueError(f"replay: must hold a batch; use {least} or more")
         if self.warm_up < self.batch:
             raise ValueError(f"warm_up: must fill a batch; use {self.batch} or more")
         if self.replay > (most := MOST_REPLAY_BYTES // (self.observation_bytes + 6)):

@@ -11,33 +11,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flappylab.agents.lanes import LANES
-from flappylab.agents.sparse import Floats, Indices
+from flappylab.agents.dqn.sparse.lanes import LANES
 
+Floats = NDArray[np.float32]
+Indices = NDArray[np.int64]
 BLOCKS = 21  # of 4 by 4 pixels, along a frame with its border of 2
 FRAMES_A_CELL = 4
 
 
 class Tiling(NamedTuple):
     weights: Indices  # each tiled weight's place in the Keras kernel, or -1 for a spare one
-    biases: Indices
-    group_of: Indices
-    targets: Indices
+    biases: Indices  # likewise
+    group_of: Indices  # by cell: a group shares its weights; -1 on the border
+    targets: Indices  # [cell, tile]: where the products go in the output; -1 on the border
     border: Floats  # [place, channel] of the output: 0, or minus infinity on the border
 
 
 def tilings(history: int, units: int) -> list[Tiling]:
     return [_first(history), _second(), _third(), _dense(units)]
-
-
-def pixel_pair_places(history: int) -> NDArray[np.uint32]:
-    """Where each two neighbouring pixels of a state lie in the first convolution's input."""
-    time, y, x = np.indices((history, 80, 40)).reshape(3, -1)
-    (group, frame), (block_y, line) = np.divmod(time, FRAMES_A_CELL), np.divmod(y + 2, 4)
-    block_x, pair = np.divmod(x + 1, 2)
-    shape = history, BLOCKS, BLOCKS, FRAMES_A_CELL, 4, 2
-    places = np.ravel_multi_index((group, block_y, block_x, frame, line, pair), shape)
-    return places.astype(np.uint32)
 
 
 def _first(history: int) -> Tiling:
@@ -89,7 +80,7 @@ def _convolution(
 
 
 def _places(shape: tuple[int, ...], axis: int = 0, multiple: int = 1) -> Indices:
-    spare = [(0, -size % multiple if own == axis else 0) for own, size in enumerate(shape)]
+    spare = [(0, -size % multiple if index == axis else 0) for index, size in enumerate(shape)]
     return np.pad(np.arange(np.prod(shape)).reshape(shape), spare, constant_values=-1)
 
 

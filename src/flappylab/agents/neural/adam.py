@@ -2,7 +2,7 @@
 
 import tensorflow as tf
 
-BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-7
+from flappylab.agents.neural.adam_constants import BETA_1, BETA_2, EPSILON
 
 
 class Adam:

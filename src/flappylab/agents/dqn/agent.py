@@ -6,12 +6,12 @@ import numpy as np
 import tensorflow as tf
 from numpy.typing import NDArray
 
-from flappylab.agents.encoding import encoder_of
+from flappylab.agents.neural.encoding import encoder_of
 from flappylab.agents.exploration import EVEN_ODDS, choose_flaps, epsilon_at
-from flappylab.agents.learner import Learner
+from flappylab.agents.dqn.learner import Learner
 from flappylab.agents.networks import q_network
-from flappylab.agents.pixel_learner import PixelLearner
-from flappylab.agents.replay import Replay
+from flappylab.agents.dqn.sparse.learner import SparseLearner
+from flappylab.agents.dqn.replay import Replay
 from flappylab.agents.worlds import arena_of
 from flappylab.game.arena import Arena, Arrays
 from flappylab.game.course import Course
@@ -34,7 +34,7 @@ class DqnAgent:
         settings: Dqn,
         arena: Arena,
         replay: Replay,
-        learner: Learner | PixelLearner,
+        learner: Learner | SparseLearner,
         exploration: NDArray[np.int64],
     ) -> None:
         self.settings, self.exploration = settings, exploration
@@ -97,7 +97,7 @@ def make_agent(settings: Dqn, course: Course, seed: int) -> DqnAgent:
     )
     network = q_network(settings, seed)
     learner = (
-        PixelLearner(network, settings, tf.config.threading.get_inter_op_parallelism_threads())
+        SparseLearner(network, settings, tf.config.threading.get_inter_op_parallelism_threads() or 1)
         if isinstance(settings, PixelDqn) and not tf.config.list_physical_devices("GPU")
         else Learner(network, settings)
     )

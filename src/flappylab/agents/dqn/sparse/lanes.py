@@ -1,6 +1,7 @@
 """64 float32 numbers as one Numba value, which LLVM keeps in whatever vector registers there are.
 
 Numba vectorises loops over arrays, but stores a running sum to memory at every term.
+Each operation rounds as IEEE 754 defines it, in a fixed order, so all CPUs give the same bits.
 """
 
 import operator
@@ -57,10 +58,10 @@ def _operation(result: types.Type, reach: int = 0) -> Callable[[Callable[..., An
     return define
 
 
-def _call(builder: Any, name: str, result: Any, *values: Any, **flags: Any) -> Any:
+def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     signature = ir.FunctionType(result, [value.type for value in values])
     function = cgutils.get_or_insert_function(builder.module, signature, name)
-    return builder.call(function, values, **flags)
+    return builder.call(function, values)
 
 
 def _address(builder: Any, array: Any, start: Any) -> Any:
@@ -127,10 +128,29 @@ def where_large(builder: Any, lanes: Any) -> Any:
     return builder.select(small, _ZEROS, lanes)
 
 
+def _multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    """a × b + c, rounded once."""
+    return _call(builder, f"llvm.fma.v{a.type.count}f32", a.type, a, b, c)
+
+
+multiply_add = _operation(_lanes)(_multiply_add)
+
+
+def _split(builder: Any, vector: Any, size: int) -> list[Any]:
+    kind = ir.VectorType(_INT32, size)
+    masks = (ir.Constant(kind, list(range(at, at + size))) for at in range(0, vector.type.count, size))
+    return [builder.shuffle_vector(vector, vector, mask) for mask in masks]
+
+
 @_operation(types.float32)
-def total(builder: Any, lanes: Any) -> Any:
-    name = f"llvm.vector.reduce.fadd.v{LANES}f32"
-    return _call(builder, name, _FLOAT, _FLOAT(-0.0), lanes, fastmath=("reassoc", "contract"))
+def dot(builder: Any, a: Any, b: Any) -> Any:
+    first, *others = zip(_split(builder, a, LINE), _split(builder, b, LINE), strict=True)
+    sums = builder.fmul(*first)
+    for factors in others:
+        sums = _multiply_add(builder, factors[0], factors[1], sums)
+    while sums.type.count > 1:
+        sums = builder.fadd(*_split(builder, sums, sums.type.count // 2))
+    return builder.extract_element(sums, _INT32(0))
 
 
 @_operation(types.int64)
@@ -140,7 +160,8 @@ def nonzero_bits(builder: Any, lanes: Any) -> Any:
 
 @_operation(types.int64)
 def lowest_bit(builder: Any, bits: Any) -> Any:
-    return builder.cttz(bits, cgutils.true_bit)
+    """64 if there is none."""
+    return builder.cttz(bits, cgutils.false_bit)
 
 
 @_operation(_lanes)
@@ -149,10 +170,7 @@ def root(builder: Any, lanes: Any) -> Any:
 
 
 def _define_arithmetic(symbol: Callable[..., Any], instruction: str) -> None:
-    # "contract" lets a product and a sum become one instruction.
-    apply = _operation(_lanes)(
-        lambda builder, a, b: getattr(builder, instruction)(a, b, flags=("contract",))
-    )
+    apply = _operation(_lanes)(lambda builder, a, b: getattr(builder, instruction)(a, b))
     overload(symbol, jit_options={"forceinline": True})(
         lambda a, b: (lambda a, b: apply(a, b)) if a == b == _lanes else None
     )
@@ -162,6 +180,11 @@ _define_arithmetic(operator.add, "fadd")
 _define_arithmetic(operator.sub, "fsub")
 _define_arithmetic(operator.mul, "fmul")
 _define_arithmetic(operator.truediv, "fdiv")
+
+
+@in_place
+def add_to(array: Any, start: int, lanes: Lanes) -> None:
+    store(array, start, load(array, start) + lanes)
 
 
 @in_place

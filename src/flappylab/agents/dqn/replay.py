@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flappylab.agents.encoding import Encoder
+from flappylab.agents.neural.encoding import Encoder
 from flappylab.compiled import compiled
 from flappylab.game.arena import Arrays, Outcome
 from flappylab.game.streams import uniform

@@ -8,10 +8,10 @@ import keras
 import tensorflow as tf
 from numpy.typing import NDArray
 
-from flappylab.agents.adam import Adam
+from flappylab.agents.neural.adam import Adam
 from flappylab.agents.networks import dqn_input, q_function
 from flappylab.agents.policy import QFunction
-from flappylab.agents.replay import Batches
+from flappylab.agents.dqn.replay import Batches
 from flappylab.game.arena import Arrays
 from flappylab.settings.neural import Dqn, Neural
 
