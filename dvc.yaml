@@ -1,60 +1,67 @@
 # check → one stage for each experiment in params.yaml → report. docs/architecture.md explains it.
+vars: # so that params.yaml may leave a section out
+  - {tabular: {}, tabular_slow: {}, pixels: {}, gym: {}, pqn: {}, custom: {}}
+
 stages:
   check:
-    desc: Fail on bad settings before DVC deletes a result; write each experiment's resolved settings.
-    cmd: sh scripts/flappylab stage settings
-    deps: [courses, src/flappylab/settings, src/flappylab/runs/stamps.py]
-    params:
-      - params.yaml:
-    outs:
-      - results/settings: {cache: false}
-
-  tabular:
-    foreach: ${tabular}
-    do:
-      cmd: sh scripts/flappylab train '${key}'
-      deps:
-        - results/settings/${key}.yaml
-        - src/flappylab/compiled.py
-        - src/flappylab/agents/evaluation.py
-        - src/flappylab/agents/exploration.py
-        - src/flappylab/agents/grid.py
-        - src/flappylab/agents/tabular.py
-        - src/flappylab/exact
-        - src/flappylab/game/course.py
-        - src/flappylab/game/geometry.py
-        - src/flappylab/game/physics.py
-        - src/flappylab/game/rules.py
-        - src/flappylab/game/sprites.py
-        - src/flappylab/game/streams.py
-        - src/flappylab/runs/files.py
-        - src/flappylab/runs/folder.py
-        - src/flappylab/runs/job.py
-        - src/flappylab/runs/scores.py
-        - src/flappylab/runs/tabular_seed.py
-        - src/flappylab/runs/train.py
-      params: [defaults.tabular, "tabular.${key}"]
-      outs: ["results/runs/${key}"]
-
-  fingerprint:
-    desc: Run a miniature of each slow experiment. Its file changes only if the numbers do.
-    cmd: sh scripts/flappylab stage fingerprints
+    desc: Test the settings, say what will be trained, and write the stamps that the stages depend on.
+    cmd: sh scripts/stage pipeline check
     deps:
+      - courses
+      - requirements.txt
+      - scripts/stage
+      - src/flappylab/__init__.py
+      - src/flappylab/compiled.py
+      - src/flappylab/errors.py
+      - src/flappylab/files.py
+      - src/flappylab/processes.py
+      - src/flappylab/progress.py
+      - src/flappylab/state.py
       - src/flappylab/agents
       - src/flappylab/exact
       - src/flappylab/game
       - src/flappylab/runs
-    params: [defaults, pixels, gym, pqn, tabular_slow]
+      - src/flappylab/settings
+      - src/flappylab/pipeline
+      - src/flappylab/training
+    params:
+      - params.yaml:
     outs:
+      - results/settings: {cache: false, persist: true}
       - results/fingerprints: {cache: false, persist: true}
+      - results/.checked: {cache: false} # not in Git, so that a fresh clone is told too
+
+  tabular:
+    foreach: ${tabular}
+    do:
+      cmd: sh scripts/stage pipeline train '${key}'
+      deps:
+        - results/settings/${key}.yaml
+        - requirements.txt
+        - scripts/stage
+        - src/flappylab/__init__.py
+        - src/flappylab/compiled.py
+        - src/flappylab/errors.py
+        - src/flappylab/files.py
+        - src/flappylab/processes.py
+        - src/flappylab/progress.py
+        - src/flappylab/state.py
+        - src/flappylab/agents
+        - src/flappylab/exact
+        - src/flappylab/game
+        - src/flappylab/runs
+        - src/flappylab/settings
+        - src/flappylab/pipeline
+        - src/flappylab/training
+      outs: ["results/runs/${key}"]
 
   pixels:
     foreach: ${pixels}
-    do: &slow
-      cmd: sh scripts/flappylab train '${key}'
+    do: &slow # its fingerprint stands for the source; its run is replaced only when a new one is whole
+      cmd: sh scripts/stage pipeline train '${key}'
       deps: ["results/settings/${key}.yaml", "results/fingerprints/${key}.json"]
-      outs:
-        - results/runs/${key}: {cache: false}
+      outs: &kept
+        - results/runs/${key}: {cache: false, persist: true}
 
   gym:
     foreach: ${gym}
@@ -68,60 +75,113 @@ stages:
     foreach: ${tabular_slow}
     do: *slow
 
-  clock:
-    cmd: sh scripts/flappylab stage clock
-    deps: [src/flappylab/agents/tabular.py, src/flappylab/game/physics.py]
-    outs:
-      - results/clock.json: {cache: false}
+  trainer:
+    foreach: ${custom}
+    do:
+      desc: Note the digest of the user's own code. DVC cannot take a dependency from a setting.
+      cmd: sh scripts/stage pipeline trainer '${key}'
+      always_changed: true
+      deps: ["results/settings/${key}.yaml"]
+      outs:
+        - results/trainers/${key}.txt: {cache: false}
+
+  custom:
+    foreach: ${custom}
+    do:
+      cmd: sh scripts/stage pipeline train '${key}'
+      deps:
+        - results/settings/${key}.yaml
+        - results/fingerprints/${key}.json
+        - results/trainers/${key}.txt
+      outs: *kept
 
   safety:
-    cmd: sh scripts/flappylab stage safety
-    deps: [src/flappylab/exact, src/flappylab/game, src/flappylab/runs/proofs.py]
+    cmd: sh scripts/stage pipeline safety
+    deps: &analysis
+      - requirements.txt
+      - scripts/stage
+      - src/flappylab/__init__.py
+      - src/flappylab/compiled.py
+      - src/flappylab/errors.py
+      - src/flappylab/files.py
+      - src/flappylab/processes.py
+      - src/flappylab/progress.py
+      - src/flappylab/state.py
+      - src/flappylab/agents
+      - src/flappylab/exact
+      - src/flappylab/game
+      - src/flappylab/runs
+      - src/flappylab/settings
+      - src/flappylab/pipeline
     outs:
-      - results/safety.json: {cache: false}
-
-  crash_sites:
-    cmd: sh scripts/flappylab stage crash-sites
-    deps: [results/runs, src/flappylab/exact, src/flappylab/runs/proofs.py]
-    params: [tabular]
-    outs:
-      - results/crash-sites.csv: {cache: false}
+      - results/safety.json: {cache: false, persist: true}
 
   baselines:
-    cmd: sh scripts/flappylab stage baselines
-    deps:
-      - src/flappylab/agents/evaluation.py
-      - src/flappylab/game
-      - src/flappylab/runs/baselines.py
-    params: [defaults.gym, gym]
+    cmd: sh scripts/stage pipeline baselines
+    deps: *analysis
     outs:
-      - results/baselines.json: {cache: false}
+      - results/baselines.json: {cache: false, persist: true}
+
+  crash_sites:
+    cmd: sh scripts/stage pipeline crash-sites q_mild
+    deps:
+      - results/runs
+      - requirements.txt
+      - scripts/stage
+      - src/flappylab/__init__.py
+      - src/flappylab/compiled.py
+      - src/flappylab/errors.py
+      - src/flappylab/files.py
+      - src/flappylab/processes.py
+      - src/flappylab/progress.py
+      - src/flappylab/state.py
+      - src/flappylab/agents
+      - src/flappylab/exact
+      - src/flappylab/game
+      - src/flappylab/runs
+      - src/flappylab/settings
+      - src/flappylab/pipeline
+    outs:
+      - results/crash-sites.csv: {cache: false, persist: true}
 
   report:
-    cmd: sh scripts/flappylab report
+    cmd: sh scripts/stage reporting
     deps:
       - experiments
+      - published
       - results/baselines.json
-      - results/clock.json
       - results/crash-sites.csv
       - results/runs
       - results/safety.json
-      - src/flappylab/game/pilot.py
-      - src/flappylab/game/screen.py
+      - requirements.txt
+      - scripts/stage
+      - src/flappylab/__init__.py
+      - src/flappylab/compiled.py
+      - src/flappylab/errors.py
+      - src/flappylab/files.py
+      - src/flappylab/processes.py
+      - src/flappylab/progress.py
+      - src/flappylab/state.py
+      - src/flappylab/agents
+      - src/flappylab/exact
+      - src/flappylab/game
+      - src/flappylab/runs
+      - src/flappylab/settings
       - src/flappylab/reporting
     params:
       - params.yaml:
     outs:
       - results/curves # not in Git, so that a fresh clone redraws every figure
-      - results/q-learning: {cache: false}
-      - results/pixel-dqn: {cache: false}
-      - results/gym-dqn: {cache: false}
-      - results/open-questions: {cache: false}
-      - results/records: {cache: false}
-      - results/overview: {cache: false}
-      - results/claims.csv: {cache: false}
+      - results/q-learning: &drawn {cache: false, persist: true}
+      - results/pixel-dqn: *drawn
+      - results/gym-dqn: *drawn
+      - results/open-questions: *drawn
+      - results/records: *drawn
+      - results/overview: *drawn
+      - results/variants: *drawn
+      - results/claims.csv: *drawn
     metrics:
-      - results/metrics.json: {cache: false}
+      - results/metrics.json: *drawn
 
 plots:
   - results/curves:

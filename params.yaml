@@ -38,6 +38,7 @@ defaults:
       alive: 0  # for any other step
       crash: -1  # for a crash
     anti_aliasing: false  # in the resize; scikit-image had none by default in 2018
+    learner: auto  # sparse, our kernels; or tensorflow; auto takes that only for a GPU
     history: 4  # frames in a state
     hidden: [512]  # dense layers, after the article's three convolutions
     dueling: false  # separate value and advantage heads
@@ -69,6 +70,7 @@ defaults:
   gym:  # Ghaznavi's DQN, on flappy-bird-gymnasium's game; * marks a departure from the tutorial
     seeds: 10  # independent runs, numbered from 0
     steps: 3200000  # budget; raising it continues from the last checkpoint
+    episodes: null  # a second budget; training stops at the first one reached
     games: 256  # played side by side; * 1
     observation: features  # the 12 features, or lidar
     engine: compiled  # our copy of the game, or package for the real one
@@ -87,6 +89,9 @@ defaults:
     replay: 1000000  # transitions kept; * 100000
     warm_up: 3200  # steps before learning starts; * 32
     batch: 32  # transitions in an update
+    conventions: keras  # whose initial weights, Adam's ε and mean squared error; * pytorch
+    keep: last  # which weights become the policy; * best_episode, those after the best one
+    log_block: null  # episodes in a row of the log; null gives each its own
     clock: steps  # what update_every and epsilon count after the warm-up; * episodes
     update_every: 8  # steps or episodes between updates; * 1
     epsilon:  # chance of a random action
@@ -115,7 +120,7 @@ defaults:
     rollout: 32  # steps of each game between rounds of learning
     minibatches: 64  # updates in a round
     learning_rate: 0.002  # Adam's, at first
-    cooling: 65536000  # steps in which the learning rate falls to a hundredth
+    anneal_steps: 65536000  # steps in which the learning rate falls to a hundredth
     discount: 0.99  # γ
     restart_at: 8  # a game that explores starts again at this score, so that openings stay known
     margin: 4  # in training, missing a pipe by n px, up to this, is a crash with chance 1/2ⁿ
@@ -158,22 +163,7 @@ tabular:
 pixels:
   dqn:
     description: Pixel DQN, as written
-  dqn_as_coded:
-    description: Pixel DQN, as coded
-    policy_in_git: false  # it takes 13 MB
     seeds: 2
-    rewards: {alive: 0.1}  # the text has 0
-    epsilon: {end: 0.0001}  # the text has 0.001
-  dqn_full:
-    description: Pixel DQN, whole ε schedule
-    seeds: 2
-    steps: 3003200
-    evaluation: {max_score: 10000}
-  dqn_no_replay:
-    description: Pixel DQN, without replay
-    policy_in_git: false
-    seeds: 5
-    replay: 32
   dqn_wide_gap:
     description: Pixel DQN, easier setting  # shows that the learner can learn from pixels
     policy_in_git: false
@@ -204,6 +194,24 @@ gym:
     replay: 300000
     batch: 64
     update_every: 16
+  gym_tutorial:
+    description: DQN, the tutorial's settings
+    seeds: 1
+    episodes: 1030000  # as long as its published run
+    steps: 1024000000  # a cap that is not meant to be reached
+    hidden: [512]
+    target_sync: 1  # it copies after over 10 steps, which every episode has
+    learning_rate: 0.0001
+    discount: 0.99
+    replay: 100000
+    warm_up: 32
+    clock: episodes
+    update_every: 1
+    epsilon: {end: 0.05}
+    conventions: pytorch
+    keep: best_episode
+    log_block: 2000
+    checks: {every: 10240000}
   gym_target:
     description: The target network, at 1.6M steps
     seeds: 5
@@ -225,7 +233,7 @@ pqn:
     ray_step: 6  # the network gets every sixth ray
     history: 12  # the bird is still inside a pair for 9 frames after its eye has left it
     steps: 32768000
-    cooling: 32768000
+    anneal_steps: 32768000
     games: 256
     hidden: [128, 128]
     minibatches: 16
@@ -240,7 +248,7 @@ pqn:
     seeds: 2
     observation: pixels
     steps: 20480000
-    cooling: 20480000
+    anneal_steps: 20480000
     games: 128
     hidden: [128, 64]
     rollout: 16
@@ -315,3 +323,37 @@ tabular_slow:
       - {until_cleared: true, next_gap_cell: 50}
     grid: [5, 2]
     learning_rate: [0.7, 0.1]
+
+custom: {}  # your own algorithms; see docs/own-agent.md
+
+# Only `flappylab train NAME` runs these. Move one to its section to put it in the pipeline.
+on_request:
+  pixels:
+    dqn_as_coded:
+      description: Pixel DQN, as coded
+      policy_in_git: false  # it takes 13 MB
+      seeds: 1
+      rewards: {alive: 0.1}  # the text has 0
+      epsilon: {end: 0.0001}  # the text has 0.001
+    dqn_full:
+      description: Pixel DQN, whole ε schedule  # it continues dqn's checkpoints, where they exist
+      seeds: 2
+      steps: 3003200  # the warm-up, and then the whole schedule
+      evaluation: {max_score: 10000}
+    dqn_no_replay:
+      description: Pixel DQN, without replay
+      policy_in_git: false
+      seeds: 5
+      replay: 32  # each batch is the newest transitions
+  custom:
+    sarsa:
+      description: SARSA(λ)
+      trainer: examples/sarsa.py:train
+      env: flappylab/Classic-v0
+      baseline: q_mild
+    ppo:
+      description: PPO, 12 features
+      trainer: examples/ppo.py:train
+      env: flappylab/Gym-v0
+      env_options: {use_lidar: false}
+      baseline: gym_dqn

@@ -1,9 +1,67 @@
-takes: gym
+format: 2
+order: 3
+experiments: [gym_dqn, gym_dqn_lidar, gym_tutorial, gym_target, gym_heads]
 reference: gym_dqn
-adopts: [gym_target, gym_heads]
+figures:
+  learning: [gym_dqn, gym_dqn_lidar]
+  training: [gym_dqn, gym_dqn_lidar]
+  episode-reward:
+  final-scores:
+tables: [baselines]
+
+family: gym
+faithful:
+  gym_tutorial:
+    score: 8.2
+    hours: 24
+    plateaus: # of the mean reward over 100 episodes, read from the tutorial's plot
+      - {episodes: [40000, 230000], reward: [4]}
+      - {episodes: [300000, 1030000], reward: [7, 13]}
+    settings:
+      episodes: 1030000
+      steps: 1024000000
+      games: 256
+      observation: features
+      engine: compiled
+      rewards: {pipe: 1, alive: 0.1, crash: -1, ceiling: -0.5}
+      history: 1
+      hidden: [512]
+      dueling: false
+      double: false
+      target_sync: 1
+      learning_rate: 0.0001
+      discount: 0.99
+      replay: 100000
+      warm_up: 32
+      batch: 32
+      clock: episodes
+      update_every: 1
+      epsilon: {schedule: exponential, start: 1, end: 0.05, decay: 0.99995}
+      conventions: pytorch
+      keep: best_episode
+      log_block: 2000
+      pipe_gap: 100
+      gap_tops: null
+      evaluation: {games: 100, max_score: 1000, epsilon: 0}
+
+claims:
+  tutorial-best-episode:
+    claim: The tutorial's best episode earns 106.4
+    measure: best_reward
+    experiment: gym_tutorial
+    published: 106.4
+  tutorial-average:
+    claim: The tutorial's saved network averages 8.2
+    experiment: gym_tutorial
+    published: 8.2
 
 # The write-up has no code, settings or scores; "the code" is the package, or the tutorial it follows.
 deviations:
+  - point: The tutorial's games
+    text: Not given
+    code: One at a time
+    experiment: gym_tutorial
+    keys: [games]
   - point: Gymnasium Q update
     text: Reward × discounted value, but + in its DQN target
     code: The tutorial adds them

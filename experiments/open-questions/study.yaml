@@ -1,4 +1,8 @@
-takes: sweeps
+format: 2
+order: 4
+experiments: [epsilon_by_episodes, epsilon_by_frames, rewards_apart, last_flap, limits]
+figures:
+  crash-sites:
 
 contrasts:
   epsilon-episodes:

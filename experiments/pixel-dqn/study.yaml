@@ -1,5 +1,15 @@
-takes: pixels
+format: 2
+order: 2
+experiments: [dqn, dqn_as_coded, dqn_full, dqn_wide_gap, dqn_no_replay]
+figures:
+  preprocessing:
+  score-by-steps: [dqn, dqn_as_coded, dqn_full, dqn_no_replay]
+  learning:
+  training:
+  games:
+  final-scores:
 
+family: pixels
 settings:
   steps: 150000
   games: 1
@@ -32,6 +42,13 @@ faithful:
     settings:
       rewards: {alive: 0.1}
       epsilon: {end: 0.0001}
+  dqn_full:
+    settings:
+      steps: 3003200
+      evaluation: {max_score: 10000}
+  dqn_no_replay:
+    settings:
+      replay: 32
 
 claims:
   dqn-average:
@@ -42,9 +59,19 @@ claims:
     claim: The pixel DQN, as coded, averages 26
     experiment: dqn_as_coded
     published: 26
+  replay-matters:
+    claim: The pixel DQN scores higher with replay
+    experiment: dqn
+    above: dqn_no_replay
+  more-steps:
+    claim: 3M steps do much better
+    experiment: dqn_full
+    above: dqn
+    published: 26
+    factor: 2
 
 milestones:
-  dqn_continued: 26
+  dqn_full: [26, 100]
 
 deviations:
   - point: DQN alive reward

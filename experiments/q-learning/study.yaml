@@ -1,6 +1,16 @@
-takes: tabular
+format: 2
+order: 1
+experiments: [q_mild, q_harsh, q_epsilon_greedy]
 reference: q_mild
+figures:
+  median-seed:
+  all-seeds:
+  compared:
+  policy:
+  final-scores:
+tables: [equal-budgets]
 
+family: tabular
 settings:
   episodes: 42663
   frames: null

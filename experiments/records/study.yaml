@@ -1,4 +1,8 @@
-takes: pqn
+format: 2
+order: 5
+experiments: [q_best, gym_best, gym_lidar_best, dqn_best]
+figures:
+  records:
 
 records:
   q_best:

@@ -1,24 +1,34 @@
 """Flappy Bird reinforcement learning, replicated. Importing this registers the environments."""
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
 if TYPE_CHECKING:
-    from flappylab.agents.policy import Policy
+    from flappylab.api import compare, evaluate, load_policy, load_run, train, watch
 
-__all__ = ["load_policy"]
+__all__ = ["compare", "evaluate", "load_policy", "load_run", "train", "watch"]
+__version__ = "0.2.0.dev0"
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
-for _name in ("Classic", "Pixels", "Gym"):
-    gymnasium.register(f"flappylab/{_name}-v0", entry_point=f"flappylab.game.envs:{_name}Env")
+for _id in (f"flappylab/{name}-v0" for name in ("Classic", "Pixels", "Gym")):
+    gymnasium.register(
+        _id,
+        entry_point="flappylab.game.envs.single:FlappyEnv",
+        vector_entry_point="flappylab.game.envs.vector:FlappyVectorEnv",
+        kwargs={"game": _id},
+        # These two wrappers would take longer than a step. The environments check for themselves.
+        order_enforce=False,
+        disable_env_checker=True,
+    )
 
 
-def load_policy(seed_folder: str | os.PathLike[str]) -> "Policy":
-    """A seed's trained policy. Of a run's folder, the one there that is nearest to the median."""
-    from flappylab.runs.folder import open_seed  # Numba is slow to import
-    from flappylab.runs.policy_file import read_policy
+def __getattr__(name: str) -> Any:
+    """The functions are imported when first used, so that the environments start quickly."""
+    if name not in __all__:
+        raise AttributeError(f"module 'flappylab' has no attribute {name!r}")
+    from flappylab import api
 
-    return read_policy(open_seed(seed_folder))
+    return getattr(api, name)

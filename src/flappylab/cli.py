@@ -1,19 +1,15 @@
 """The command line. Each command imports only what it needs, so that all start quickly."""
 
 import json
-import signal
-import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from flappylab.errors import FlappyError
-from flappylab.runs.folder import Seed, open_run, open_seed
-from flappylab.runs.project import find_project, find_run, start_project
-from flappylab.runs.tensorflow_setup import start_tensorflow
+import flappylab
+from flappylab.errors import FlappyError, run_command
 
 app = typer.Typer(
     help="Replicate Flappy Bird reinforcement learning.",
@@ -22,29 +18,61 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-stage = typer.Typer(
-    help="The pipeline's other stages, which `dvc repro` calls.", rich_markup_mode=None
-)
-app.add_typer(stage, name="stage")
 
 Params = Annotated[
     Path | None, Option(help="The settings file. [default: the nearest params.yaml]")
 ]
-RunName = Annotated[
-    str, Argument(help="An experiment or a run's folder, for its median seed; or a seed's folder.")
+Player = Annotated[
+    str,
+    Argument(
+        help="An experiment or a run's folder, for its median seed; a seed's folder; "
+        "or FILE.py:FUNCTION, with --env."
+    ),
+]
+Env = Annotated[str | None, Option(help="The environment, such as flappylab/Gym-v0.")]
+EnvOptions = Annotated[
+    list[str] | None,
+    Option("--env-option", metavar="KEY=VALUE", help="Such as use_lidar=false or pipe_gap=120."),
 ]
 GapTops = Annotated[Path | None, Option(help="A file with one gap top a line, used in order.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 PipesSeed = Annotated[int | None, Option(min=0, help="Picks the random pipes.")]
 
 
+def _tell_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"flappylab {flappylab.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", callback=_tell_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 @app.command()
 def check(params: Params = None) -> None:
     """Check every experiment's settings."""
+    from flappylab.runs.project import find_project
+
     project = find_project(params)
     for experiment in project.experiments.values():
-        experiment.courses()
+        experiment.inputs()
     print(f"The settings are valid: {', '.join(project.experiments) or 'no experiments'}")
+
+
+@app.command()
+def status(as_json: AsJson = False, params: Params = None) -> None:
+    """List what `dvc repro` would train, why, and for how long. It changes no result."""
+    from flappylab.pipeline.status import status
+    from flappylab.runs.project import find_project
+
+    ahead = status(find_project(params))
+    print(json.dumps(ahead.as_json()) if as_json else ahead)
 
 
 @app.command()
@@ -65,22 +93,48 @@ def train(
         Option(metavar="ADDRESS", envvar="FLAPPYLAB_SCHEDULER", help="Use this Dask cluster."),
     ] = None,
     fresh: Annotated[
-        bool, Option("--fresh", help="Discard these seeds' checkpoints first.")
+        bool, Option("--fresh", help="Reuse no finished seed, and discard the checkpoints.")
     ] = False,
+    adopt: Annotated[
+        Path | None,
+        Option(exists=True, help="Go on from this folder's checkpoints of format 1."),
+    ] = None,
 ) -> None:
     """Train an experiment's seeds."""
-    from flappylab.runs.train import train
-    from flappylab.runs.workers import Workers
+    from flappylab.training.train import summary
 
-    project = find_project(params)
-    experiment = project.experiment(name).with_overrides(assignments or [])
-    folder = out or project.runs / name
-    print(train(experiment, folder, project.store, Workers(workers, scheduler), fresh))
+    run = flappylab.train(
+        name,
+        assignments,
+        params=params,
+        out=out,
+        workers=workers,
+        scheduler=scheduler,
+        fresh=fresh,
+        adopt=adopt,
+    )
+    print(summary(run))
+
+
+@app.command()
+def verify(
+    names: Annotated[list[str] | None, Argument(help="Experiments. [default: all]")] = None,
+    every_seed: Annotated[bool, Option("--all", help="Every seed, not one of each.")] = False,
+    params: Params = None,
+) -> None:
+    """Retrain the start of stored seeds and replay their policies, and compare exactly."""
+    from flappylab.pipeline.verify import DIFFERS, as_text, verify
+    from flappylab.runs.project import find_project
+
+    findings = verify(find_project(params), names or [], every_seed)
+    print(as_text(findings))
+    if stale := dict.fromkeys(f.experiment for f in findings if f.outcome == DIFFERS):
+        raise FlappyError(f"today's code does not repeat {', '.join(stale)}")
 
 
 @app.command()
 def evaluate(
-    run: RunName,
+    run: Player,
     episodes: Annotated[int | None, Option(min=1, max=10_000, help="Games to play.")] = None,
     max_score: Annotated[int | None, Option(min=1, max=10**9, help="Stop a game here.")] = None,
     seed: PipesSeed = None,
@@ -88,19 +142,22 @@ def evaluate(
     package: Annotated[
         bool, Option("--package", help="Play flappy-bird-gymnasium itself.")
     ] = False,
+    env: Env = None,
+    env_options: EnvOptions = None,
     as_json: AsJson = False,
     params: Params = None,
 ) -> None:
-    """Play a trained policy on unseen pipes."""
-    from flappylab.runs.evaluate import evaluate_seed
+    """Play a policy on unseen pipes."""
+    from flappylab import playing
 
-    chosen = _open_to_play(run, params)
-    _print(evaluate_seed(chosen, episodes, max_score, seed, gap_tops, package), as_json)
+    env = playing.PACKAGE_ID if package else env
+    player = playing.contestant(run, env, _game_options(env_options, gap_tops), params)
+    _print(playing.evaluate(player, episodes, max_score, seed).as_json(), as_json)
 
 
 @app.command()
 def certify(
-    run: RunName,
+    run: Annotated[str, Argument(help="An experiment, or a run's or a seed's folder.")],
     out: Annotated[
         Path | None,
         Option(help="Where to write a crashing course. [default: RUN-SEED-crash.txt]"),
@@ -109,9 +166,9 @@ def certify(
     params: Params = None,
 ) -> None:
     """Decide whether a table can ever crash. If so, write the gap tops that make it."""
-    from flappylab.runs.proofs import certify_seed
+    from flappylab import playing
 
-    _print(certify_seed(open_seed(find_run(run, params)), out), as_json)
+    _print(playing.certify(playing.contestant(run, None, {}, params), out), as_json)
 
 
 @app.command()
@@ -121,136 +178,94 @@ def report(
 ) -> None:
     """Write the figures, tables and verdicts for the experiments that are trained."""
     from flappylab.reporting.report import report
+    from flappylab.runs.project import find_project
 
     print(report(find_project(params), study))
 
 
 @app.command()
 def diff(
-    a: Annotated[str, Argument(help="An experiment or a run's folder.")],
-    b: Annotated[str, Argument(help="Another.")],
-    figure: Annotated[Path, Option(help="Where to draw the curves, as PNG and PDF.")] = Path(
-        "diff.png"
-    ),
+    runs: Annotated[
+        list[str],
+        Argument(help="Experiments, runs' folders or `dvc exp` names. The last is the baseline."),
+    ],
+    out: Annotated[Path, Option(help="The folder for the figures and tables.")] = Path("diff"),
+    figure: Annotated[
+        Path | None, Option(help="Write only the curves, to this file, as PNG and PDF.")
+    ] = None,
     params: Params = None,
 ) -> None:
-    """Compare two runs: their settings, their curves, and the chance that A beats B."""
-    from flappylab.reporting.diff import diff
+    """Compare runs, or a sweep's points: what changed, their curves, and which is better."""
+    from flappylab.reporting.figures.style import save
 
-    print(diff(open_run(find_run(a, params)), open_run(find_run(b, params)), figure))
+    if figure and figure.is_dir():
+        raise FlappyError(f"--figure: {figure} is a folder; name a file")
+    comparison = flappylab.compare(*runs, params=params, out=None if figure else out)
+    if figure:
+        figure.parent.mkdir(parents=True, exist_ok=True)
+        save(comparison.figure, figure)
+    print(f"{comparison}\n\nWritten to {figure or out}")
 
 
 @app.command()
 def watch(
-    run: RunName,
+    run: Player,
     gif: Annotated[Path | None, Option(help="Record one game here, with no window.")] = None,
-    frames: Annotated[int, Option(min=1, max=3000, help="The GIF's greatest length.")] = 400,
+    frames: Annotated[int, Option(help="The GIF's greatest length.")] = 400,
     gap_tops: GapTops = None,
     seed: PipesSeed = 0,
+    env: Env = None,
+    env_options: EnvOptions = None,
     params: Params = None,
 ) -> None:
-    """Watch a trained agent, with its Q-values and what it sees."""
-    from flappylab.runs.policy_file import read_policy
-    from flappylab.viewer.gif import record
-    from flappylab.viewer.match import Match, env_of
-    from flappylab.viewer.window import show
+    """Watch a policy, with its Q-values and what it sees."""
+    from flappylab.playing import contestant
+    from flappylab.viewer.watching import watch
 
-    chosen = _open_to_play(run, params)
-    match = Match(env_of(chosen.run.settings, gap_tops), read_policy(chosen), seed)
-    if gif:
-        record(match, gif, frames)
-    else:
-        show(match, f"flappylab: {chosen.run.name}")
-    print(f"Best score: {match.best}")
+    player = contestant(run, env, _game_options(env_options, gap_tops), params)
+    watched = watch(player.policy, player.game, player.name, gif, frames, seed)
+    print(f"Best score: {watched.best_score}")
 
 
 @app.command()
 def play(gap_tops: GapTops = None, seed: PipesSeed = None) -> None:
     """Play the classic game yourself: Space flaps."""
-    from flappylab.game.envs import ClassicEnv
-    from flappylab.viewer.match import Match
-    from flappylab.viewer.window import show
+    from flappylab.game.envs.options import CLASSIC_ID, read_options
+    from flappylab.viewer.watching import watch
 
-    match = Match(ClassicEnv(gap_tops), None, seed)
-    show(match, "flappylab")
-    print(f"Best score: {match.best}")
+    game = read_options(CLASSIC_ID, {"gap_tops": gap_tops})
+    print(f"Best score: {watch(None, game, 'you', seed=seed).best_score}")
 
 
 @app.command()
-def prune(params: Params = None) -> None:
-    """Delete all checkpoints, and the runs of experiments that params.yaml no longer has."""
-    from flappylab.runs.prune import prune
+def prune(
+    everything: Annotated[
+        bool, Option("--all", help="Also all checkpoints, stored seeds and slow runs.")
+    ] = False,
+    params: Params = None,
+) -> None:
+    """Delete caches, and the quick runs of experiments that params.yaml no longer has."""
+    from flappylab.pipeline.prune import prune
+    from flappylab.runs.project import find_project
 
-    for folder in prune(find_project(params)):
-        print(f"Deleted {folder}")
+    for line in prune(find_project(params), everything):
+        print(line)
 
 
 @app.command()
 def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
-    """Write params.yaml and experiments/, for use outside a clone."""
+    """Write params.yaml, experiments/ and examples/, for use outside a clone."""
+    from flappylab.runs.project import start_project
+
     start_project(folder)
     print(f"Ready. In {folder}, run `flappylab train q_mild`, then `flappylab report`.")
 
 
-@stage.command()
-def settings(params: Params = None) -> None:
-    """Check the settings, and write each experiment's to results/settings/."""
-    from flappylab.runs.stamps import write_settings
+def _game_options(assignments: list[str] | None, gap_tops: Path | None) -> dict[str, Any]:
+    from flappylab.settings.layers import parse_assignments
 
-    write_settings(find_project(params))
-
-
-@stage.command()
-def fingerprints(params: Params = None) -> None:
-    """Update results/fingerprints/, by which DVC tells whether a slow stage is stale."""
-    from flappylab.runs.stamps import write_fingerprints
-
-    write_fingerprints(find_project(params))
-
-
-@stage.command()
-def baselines(params: Params = None) -> None:
-    """Write results/baselines.json: random play and the package's own model."""
-    from flappylab.runs.baselines import write_baselines
-
-    write_baselines(find_project(params))
-
-
-@stage.command()
-def clock(params: Params = None) -> None:
-    """Write results/clock.json: the tabular learner's frames a second."""
-    from flappylab.runs.clock import write_clock
-
-    write_clock(find_project(params))
-
-
-@stage.command()
-def safety(params: Params = None) -> None:
-    """Write results/safety.json: the states from which every course can be survived."""
-    from flappylab.runs.proofs import write_safety
-
-    write_safety(find_project(params))
-
-
-@stage.command()
-def crash_sites(params: Params = None) -> None:
-    """Write results/crash-sites.csv: where the first tabular experiment's agents crash."""
-    from flappylab.runs.proofs import write_crash_sites
-
-    write_crash_sites(find_project(params))
-
-
-def _open_to_play(run: str, params: Path | None) -> Seed:
-    """TensorFlow is set up here, since in a user's own program that is left to the user."""
-    seed = open_seed(find_run(run, params))
-    if seed.stands_in:
-        print(
-            f"{run}: the median seed's policy is not here; seed {seed.number} plays",
-            file=sys.stderr,
-        )
-    if seed.run.settings.family != "tabular":
-        start_tensorflow(threads=1)
-    return seed
+    options = parse_assignments(assignments or [], "--env-option")
+    return options | ({"gap_tops": gap_tops} if gap_tops else {})
 
 
 def _print(result: Mapping[str, object], as_json: bool) -> None:
@@ -263,12 +278,4 @@ def _print(result: Mapping[str, object], as_json: bool) -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as on Ctrl-C
-    try:
-        app(prog_name="flappylab")
-    except FlappyError as error:
-        sys.exit(f"error: {error}")
-    except OSError as error:
-        sys.exit(
-            f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"
-        )
+    run_command(lambda: app(prog_name="flappylab"))

@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -25,6 +25,11 @@ def compiled(function: Function) -> Function:
 def in_place(function: Function) -> Function:
     """For code that allocates nothing: it is spared counting references to its arrays."""
     return _compile(function, _nrt=False)
+
+
+def bound(function: Any, *arguments: object) -> Callable[[], Any]:
+    """A compiled function with all its arguments. A call is spared the look at their types."""
+    return partial(function.compile(tuple(map(numba.typeof, arguments))), *arguments)
 
 
 def _compile(function: Function, **options: Any) -> Function:

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 family: pqn
 seeds: 2
 discount: 0.98
@@ -30,7 +30,7 @@ ray_step:
 rollout: 16
 minibatches: 8
 trace_decay: 0.8
-cooling: 20480000
+anneal_steps: 20480000
 restart_at: 50
 margin: 8
 rewind: 5

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 family: pqn
 seeds: 4
 discount: 0.99
@@ -30,7 +30,7 @@ ray_step:
 rollout: 32
 minibatches: 64
 trace_decay: 0.8
-cooling: 65536000
+anneal_steps: 65536000
 restart_at: 8
 margin: 4
 rewind: 2

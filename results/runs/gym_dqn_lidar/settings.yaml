@@ -1,4 +1,4 @@
-format: 1
+format: 2
 family: gym
 seeds: 10
 discount: 0.98
@@ -42,3 +42,7 @@ batch: 64
 clock: steps
 update_every: 16
 engine: compiled
+episodes:
+keep: last
+log_block:
+conventions: keras

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 family: gym
 seeds: 5
 discount: 0.97
@@ -42,3 +42,7 @@ batch: 32
 clock: steps
 update_every: 8
 engine: compiled
+episodes:
+keep: last
+log_block:
+conventions: keras

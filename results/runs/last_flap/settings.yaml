@@ -1,4 +1,4 @@
-format: 1
+format: 2
 family: tabular
 seeds: 20
 discount: 0.95

@@ -1,96 +1,82 @@
 """Playing without learning, on pipes that training has not seen."""
 
+from collections.abc import Callable
+from typing import Any, Protocol
+
 import numpy as np
 from numpy.typing import NDArray
 
-from flappylab.agents.neural.encoding import Memory
 from flappylab.agents.exploration import EVEN_ODDS, choose_flaps
-from flappylab.agents.grid import Grid
-from flappylab.agents.policy import NetworkPolicy, Policy, TablePolicy
-from flappylab.agents.tabular import FRAMES_PER_CALL, Episodes, Table, would_flap
-from flappylab.agents.worlds import arena_of, world_of
-from flappylab.compiled import compiled
-from flappylab.game.arena import Arena
-from flappylab.game.course import RANDOM_COURSE, Course, require_enough
-from flappylab.game.physics import Game, new_games, restart, step
-from flappylab.game.rules import Rules
+from flappylab.agents.policy import Policy, Trial
+from flappylab.game.arena import Arena, make_arena
+from flappylab.game.course import RANDOM_COURSE, Course
+from flappylab.game.definitions import Setup
+from flappylab.game.episodes import EPISODE, Episodes, episodes_of
 from flappylab.game.streams import Purpose, streams
-from flappylab.settings.common import Common, Games
-from flappylab.settings.neural import Evaluation
+from flappylab.settings.common import Evaluation
+
+FRAMES_PER_REPORT = 256
+
+
+class Player(Protocol):
+    """A policy in many games at once."""
+
+    def values(self) -> NDArray[np.float32]: ...
+    def see(self, observations: NDArray[Any], flaps: NDArray[np.bool_]) -> None: ...
+    def keep(self, games: NDArray[np.bool_]) -> None: ...
+
+
+MakePlayer = Callable[[NDArray[Any]], Player]  # from each game's first observation
 
 
 def evaluate(
     policy: Policy,
-    settings: Common,
-    test: Games,
+    test: Evaluation,
     seed: int,
-    course: Course = RANDOM_COURSE,
     purpose: Purpose = Purpose.EVALUATION,
-    on_package: bool | None = None,
+    course: Course = RANDOM_COURSE,
+    setup: Setup | None = None,
+    report: Callable[[float], object] = lambda games: None,
 ) -> Episodes:
-    """Random games each have a stream of their own. On a course, they follow one another."""
+    """A game's pipes depend on its number and the seed, and not on how many games there are."""
     pipes = streams(seed, purpose, test.games)
-    if isinstance(policy, TablePolicy):
-        return _play_table(policy, world_of(settings).rules, test.max_score, pipes, course)
-    assert isinstance(policy, NetworkPolicy)
-    assert isinstance(test, Evaluation)
     exploration = streams(seed, Purpose.EVALUATION_EXPLORATION, test.games)
-    if not len(course):
-        arena = arena_of(settings, pipes, course, on_package)
-        return _play_in_lockstep(policy, arena, test, exploration)
-    arena, played = arena_of(settings, pipes[:1], course, on_package), list[Episodes]()
-    for own in exploration[:, None]:
-        if played and played[-1][0, 2]:  # a crashed game has restarted already
+    setup = setup or policy.setup
+    return policy.play(
+        Trial(setup, test.max_score, test.epsilon, pipes, exploration, course, report)
+    )
+
+
+def play_in_lockstep(make_player: MakePlayer, trial: Trial) -> Episodes:
+    if not len(trial.course):
+        return _play(make_player, make_arena(trial.setup, trial.pipes), trial)
+    arena, played = make_arena(trial.setup, trial.pipes[:1], trial.course), list[Episodes]()
+    for stream in trial.exploration[:, None]:
+        if played and played[-1]["capped"].all():  # a crashed game has restarted already
             arena.restart()
-        played.append(_play_in_lockstep(policy, arena, test, own))
+        one = trial._replace(
+            exploration=stream, report=lambda done: trial.report(len(played) + done)
+        )
+        played.append(_play(make_player, arena, one))
     return np.concatenate(played)
 
 
-def _play_in_lockstep(
-    policy: NetworkPolicy, arena: Arena, test: Evaluation, exploration: NDArray[np.int64]
-) -> Episodes:
-    memory = Memory(policy.settings, arena.observe())
-    episodes = np.zeros((len(exploration), 3), np.int64)
-    playing, frames = np.arange(len(exploration)), 1
+def _play(make_player: MakePlayer, arena: Arena, trial: Trial) -> Episodes:
+    player, exploration = make_player(arena.observe()), trial.exploration
+    episodes, playing = np.zeros(len(exploration), EPISODE), np.arange(len(exploration))
+    frames = 1
     while True:
-        flaps = choose_flaps(
-            policy.q(memory.states), test.epsilon, exploration[playing], frames, EVEN_ODDS
-        )
-        outcome = arena.step(flaps)
+        flaps = choose_flaps(player.values(), trial.epsilon, exploration, frames, EVEN_ODDS)
+        observations, _, crashed, scores = arena.step(flaps)
         frames += 1
-        memory.push(outcome.observations, flaps)
-        over = outcome.crashed | (outcome.scores >= test.max_score)
-        for game in over.nonzero()[0]:
-            episodes[playing[game]] = outcome.scores[game], frames, not outcome.crashed[game]
-        if over.all():
-            return episodes
-        if over.any():
-            playing = playing[~over]
-            memory.keep(~over)
+        player.see(observations, flaps)
+        if frames % FRAMES_PER_REPORT == 0:
+            trial.report(len(episodes) - len(playing) + scores.sum() / trial.max_score)
+        over = crashed | (scores >= trial.max_score)
+        if np.count_nonzero(over):
+            episodes[playing[over]] = episodes_of(scores[over], frames, ~crashed[over])
+            if over.all():
+                return episodes
+            playing, exploration = playing[~over], exploration[~over]
+            player.keep(~over)
             arena.keep(~over)
-
-
-def _play_table(
-    policy: TablePolicy, rules: Rules, max_score: int, pipes: NDArray[np.int64], course: Course
-) -> Episodes:
-    game, q = new_games(0)[0], policy.q.reshape(-1)
-    episodes = np.zeros((len(pipes), 3), np.int64)
-    for episode, stream in zip(episodes, pipes, strict=True):
-        if not len(course):
-            game.stream, game.drawn = stream, 0
-        restart(game, rules, course)
-        frames = 1
-        while not game.crashed and game.score < max_score:
-            frames += _play_on(game, rules, course, policy.grid, q, max_score)
-            require_enough(course, game.drawn)
-        episode[:] = game.score, frames, not game.crashed
-    return episodes
-
-
-@compiled
-def _play_on(game: Game, rules: Rules, course: Course, grid: Grid, q: Table, max_score: int) -> int:
-    steps = 0
-    while not game.crashed and game.score < max_score and steps < FRAMES_PER_CALL:
-        step(game, rules, course, would_flap(game, grid, q))
-        steps += 1
-    return steps

@@ -43,3 +43,8 @@ def choose_flaps(
     for game in range(len(q)):
         flaps[game] = explore(q[game, 1] > q[game, 0], epsilon, streams[game], index, flap_share)
     return flaps
+
+
+def probe_schedule(epsilon: Epsilon) -> list[float]:
+    """ε far beyond where a miniature gets."""
+    return list(epsilon_at(epsilon, 10.0 ** np.arange(9)).tolist())

@@ -10,11 +10,12 @@ import numpy as np
 
 from flappylab.compiled import compiled
 from flappylab.game.course import RANDOM_COURSE
-from flappylab.game.geometry import ARTICLE_GAP_TOPS, FLAP_SPEED, HIGHEST_Y, SPEEDS
+from flappylab.game.definitions import CLASSIC
+from flappylab.game.geometry import FLAP_SPEED, HIGHEST_Y, SPEEDS
 from flappylab.game.physics import Game, Games, new_games, restart, step
 from flappylab.game.rules import Rules
 
-LEAST_TOP, TOPS = ARTICLE_GAP_TOPS.start, len(ARTICLE_GAP_TOPS)
+LEAST_TOP, TOPS = CLASSIC.gap_tops.start, len(CLASSIC.gap_tops)
 BIRDS = (382 - HIGHEST_Y) * SPEEDS  # every y and speed
 
 

@@ -14,7 +14,10 @@ LARGEST_FILE = 100_000_000  # bytes: about 25 million pipes
 
 
 def make_course(gap_tops: Iterable[object] | str | Path | None, valid: range) -> Course:
-    """Check the gap tops, given as numbers or as a file with one a line."""
+    """Check the gap tops, given as numbers or as a file with one a line.
+
+    Any whole number between the ends of `valid` will do.
+    """
     if gap_tops is None:
         return RANDOM_COURSE
     place = "gap_tops: entry"

@@ -1,9 +1,5 @@
 """Sizes in pixels. x grows to the right, y downwards; a position is a sprite's top-left corner."""
 
-from typing import Literal
-
-Sense = Literal["state", "pixels", "features", "lidar"]  # what a player observes
-
 SCREEN_WIDTH, SCREEN_HEIGHT = 288, 512
 PIXEL_SCREEN_HEIGHT = 404
 GROUND_Y = SCREEN_HEIGHT * 0.79
@@ -17,8 +13,5 @@ PIPE_WIDTH, PIPE_HEIGHT = 52, 320
 PIPE_SPEED = 4
 GAP, NARROWEST_GAP, WIDEST_GAP = 100, 30, 200
 
-ARTICLE_GAP_TOPS = range(80, 222)
-GYM_GAP_TOPS = range(100, 171, 10)
-
 FRAME_SIDE = 80
-RAYS = 180
+FEATURES, RAYS = 12, 180

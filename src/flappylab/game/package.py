@@ -7,15 +7,24 @@ import numpy as np
 from flappy_bird_gymnasium import FlappyBirdEnv
 from numpy.typing import NDArray
 
-from flappylab.game.arena import Arrays, Outcome
+from flappylab.game.definitions import Setup
+from flappylab.game.outcome import Outcome
+from flappylab.state import Arrays
 
 
 class PackageArena:
     """Each game is seeded by its stream and number, so its flaps are enough to restore it."""
 
-    def __init__(self, lidar: bool, gap: int, streams: NDArray[np.int64]) -> None:
+    def __init__(self, setup: Setup, streams: NDArray[np.int64]) -> None:
         self.streams = streams
-        self.envs = [FlappyBirdEnv(use_lidar=lidar, pipe_gap=gap) for _ in streams]
+        self.envs = [
+            FlappyBirdEnv(
+                use_lidar=setup.observation == "lidar",
+                pipe_gap=setup.gap,
+                normalize_obs=setup.normalised,
+            )
+            for _ in streams
+        ]
         self.finished = np.zeros(len(streams), np.int64)
         self.flaps: list[list[bool]] = [[] for _ in streams]
         self.restart()

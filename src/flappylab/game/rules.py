@@ -1,84 +1,53 @@
-"""What tells the three games apart, as one record that compiled code reads."""
+"""A game's definition as one record that compiled code reads, with its table of collisions."""
 
 from functools import cache
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flappylab.game import sprites
+from flappylab.game.definitions import Definition
 from flappylab.game.geometry import (
-    ARTICLE_GAP_TOPS,
     BIRD_HEIGHT,
     BIRD_WIDTH,
     GAP,
-    GYM_GAP_TOPS,
     PIPE_HEIGHT,
     PIPE_WIDTH,
     WIDEST_GAP,
 )
 
-GameName = Literal["classic", "pixels", "gym"]
 Rules: TypeAlias = Any  # a record of dtype RULES
 
 OVERLAP_COLUMNS = BIRD_WIDTH + PIPE_WIDTH - 1
 OVERLAP_ROWS = BIRD_HEIGHT + 2 * PIPE_HEIGHT + WIDEST_GAP - 1
-NO_LIMIT = -1000
 
-RULES = np.dtype(
-    [
-        ("start_y", "i8"),
-        ("least_y", "i8"),
-        ("most_y", "i8"),
-        ("crash_y", "i8"),
-        ("no_flap_y", "i8"),  # at this y or less, a flap counts as no flap
-        ("first_pair_x", "i8"),
-        ("recycles_pairs", "?"),  # three pairs take turns, as in the Gymnasium package
-        ("restarts_wings", "?"),
-        ("least_gap_top", "i8"),
-        ("gap_top_step", "i8"),
-        ("gap_top_count", "i8"),
-        ("gap", "i8"),
-        ("hits", "u1", (len(sprites.WINGS), OVERLAP_COLUMNS, OVERLAP_ROWS)),
-    ],
-    align=True,
-)
-
-_CLASSIC = {
-    "start_y": 244,
-    "least_y": NO_LIMIT,
-    "most_y": 381,  # stands for 380.48, which gives the same states
-    "crash_y": 380,
-    "no_flap_y": -48,
-    "first_pair_x": 488,
-    "recycles_pairs": False,
-    "restarts_wings": True,
-}
-_DIFFERENCES: dict[GameName, dict[str, int]] = {
-    "classic": {},
-    "pixels": {
-        "start_y": 190,
-        "least_y": 0,
-        "most_y": 380,
-        "crash_y": 379,
-        "restarts_wings": False,
-    },
-    "gym": {"first_pair_x": 288, "recycles_pairs": True},
-}
+_DEFINED = [field for field in Definition._fields if field != "gap_tops"]
+_NUMBERS = [*_DEFINED, "least_gap_top", "gap_top_step", "gap_top_count", "gap"]
+_HITS = ("hits", "u1", (len(sprites.WINGS), OVERLAP_COLUMNS, OVERLAP_ROWS))
+RULES = np.dtype([*((field, "i8") for field in _NUMBERS), _HITS], align=True)
 
 
 @cache
-def make_rules(name: GameName, gap: int = GAP) -> Rules:
+def make_rules(game: Definition, gap: int = GAP, forgiving: bool = False) -> Rules:
+    """In a forgiving game the ground is harmless, and a pair is fatal at two heights in seven.
+
+    Fingerprints play it, so that an untrained agent passes pipes, hits caps and still crashes.
+    """
     rules: Rules = np.zeros(1, RULES).view(np.recarray)[0]
-    for field, value in (_CLASSIC | _DIFFERENCES[name]).items():
-        rules[field] = value
-    tops = GYM_GAP_TOPS if name == "gym" else ARTICLE_GAP_TOPS
+    for field in _DEFINED:
+        rules[field] = getattr(game, field)
+    tops = game.gap_tops
     rules.least_gap_top, rules.gap_top_step, rules.gap_top_count = tops.start, tops.step, len(tops)
     rules.gap = gap
+    if forgiving:
+        rules.crash_y = game.most_y + 1
+        rules.hits[:, 40:44, ::7] = rules.hits[:, 40:44, 3::7] = 1
+        return rules
 
     pair = sprites.pair_sprite(gap)[..., 3] > 0
     birds = np.array([sprites.sprite(wing)[..., 3] > 0 for wing in sprites.WINGS])
-    if name == "gym":  # bounding rectangles collide
+    if game.rectangles_collide:
         pair[:], birds[:] = pair.any(axis=0), True
     for hits, bird in zip(rules.hits, birds, strict=True):
         _mark_overlaps(hits, bird, pair)

@@ -16,6 +16,7 @@ from flappylab.game.geometry import (
     SCREEN_WIDTH,
 )
 from flappylab.game.physics import Game
+from flappylab.game.sprites import ARTICLE_LOOK, Look
 
 
 @cache
@@ -23,14 +24,16 @@ def picture(name: str, turn: int = 0) -> pygame.Surface:
     return pygame.transform.rotate(pygame.image.load(sprites.asset(f"sprites/{name}.png")), turn)
 
 
-def draw_pipes(surface: pygame.Surface, game: Game, gap: int) -> None:
+def draw_pipes(surface: pygame.Surface, game: Game, gap: int, look: Look = ARTICLE_LOOK) -> None:
     for x, top in zip(game["pair_x"].tolist(), game["gap_top"].tolist(), strict=True):
-        surface.blit(picture(sprites.PIPE, 180), (x, top - PIPE_HEIGHT))
-        surface.blit(picture(sprites.PIPE), (x, top + gap))
+        surface.blit(picture(look.pipe, 180), (x, top - PIPE_HEIGHT))
+        surface.blit(picture(look.pipe), (x, top + gap))
 
 
-def draw_bird(surface: pygame.Surface, game: Game, tilt: int = 0) -> None:
-    surface.blit(picture(sprites.WINGS[game["wing"]], tilt), (BIRD_X, int(game["y"])))
+def draw_bird(
+    surface: pygame.Surface, game: Game, tilt: int = 0, look: Look = ARTICLE_LOOK
+) -> None:
+    surface.blit(picture(look.wings[game["wing"]], tilt), (BIRD_X, int(game["y"])))
 
 
 def pixel_screen(game: Game, gap: int) -> NDArray[np.uint8]:

@@ -3,13 +3,34 @@
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
-WINGS = ("redbird-upflap", "redbird-midflap", "redbird-downflap")
-PIPE = "pipe-green"
+BirdColour = Literal["red", "yellow", "blue"]
+PipeColour = Literal["green", "red"]
+Background = Literal["day", "night"]
+
+
+class Look(NamedTuple):
+    """The defaults are the article's."""
+
+    bird: BirdColour = "red"
+    pipes: PipeColour = "green"
+    background: Background | None = "day"
+
+    @property
+    def wings(self) -> list[str]:
+        return [f"{self.bird}bird-{wing}flap" for wing in ("up", "mid", "down")]
+
+    @property
+    def pipe(self) -> str:
+        return f"pipe-{self.pipes}"
+
+
+ARTICLE_LOOK = Look()
+WINGS, PIPE = ARTICLE_LOOK.wings, ARTICLE_LOOK.pipe
 
 
 def asset(name: str) -> Path:
@@ -20,6 +41,8 @@ def asset(name: str) -> Path:
 @cache
 def sprite(name: str) -> NDArray[np.uint8]:
     """RGBA pixels, indexed [x, y]."""
+    from PIL import Image  # slow to import, and checking settings has no use for it
+
     with Image.open(asset(f"sprites/{name}.png")) as image:
         return np.asarray(image.convert("RGBA")).swapaxes(0, 1)
 

@@ -1,87 +1,69 @@
-"""A game's rules together with what a player sees of it and is rewarded for."""
+"""A setup made ready to play: its rules, its observer and its rewards."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flappylab.compiled import compiled
-from flappylab.game.features import observe_features, observe_state
-from flappylab.game.geometry import ARTICLE_GAP_TOPS, FRAME_SIDE, GAP, GYM_GAP_TOPS, RAYS, Sense
-from flappylab.game.lidar import NEAR, free_lengths, observe_lidar
-from flappylab.game.physics import Games
-from flappylab.game.rules import Rules, make_rules
+from flappylab.game.definitions import Rewards, Setup
+from flappylab.game.observations.features import observe_features, observe_state
+from flappylab.game.observations.lidar import NEAR, REACH, free_lengths, observe_lidar
+from flappylab.game.physics import Game, Games
+from flappylab.game.rules import RULES, make_rules
+
+Observer = tuple[Callable[..., None], tuple[Any, ...], type[Any]]  # kernel, first arguments, dtype
 
 
-class Rewards(NamedTuple):
-    pipe: float
-    alive: float
-    crash: float
-    ceiling: float | None = None  # for each step above the screen
-    near: float | None = None  # for each step with a short ray
-
-
-@dataclass(frozen=True)
 class World:
-    sense: Sense
-    rules: Rules
-    shape: tuple[int, ...]
-    dtype: type[Any]
-    fill: Callable[[Games, Rules, NDArray[Any]], None]
-
-    @property
-    def gap_tops(self) -> range:
-        return GYM_GAP_TOPS if self.rules.recycles_pairs else ARTICLE_GAP_TOPS
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.rules = make_rules(setup.game, setup.gap, setup.forgiving)
+        # Numba takes an array from Python much faster than a record.
+        self.boxed_rules = np.array([self.rules]).view(RULES, np.ndarray)
+        self.observer, self.observer_arguments, self.dtype = _OBSERVERS[setup.observation](setup)
+        self.near_reading = NEAR / _ray_unit(setup)
 
     def observe(self, games: Games) -> NDArray[Any]:
-        observations: NDArray[Any] = np.empty((len(games), *self.shape), self.dtype)
-        self.fill(games, self.rules, observations)
+        observations: NDArray[Any] = np.empty((len(games), *self.setup.shape), self.dtype)
+        self.observer(*self.observer_arguments, games, observations)
         return observations
 
 
-def make_world(
-    sense: Sense, gap: int = GAP, anti_aliasing: bool = False, ray_step: int = 1
-) -> World:
-    if sense == "state":
-        return World(sense, make_rules("classic", gap), (8,), np.int64, observe_state)
-    if sense == "features":
-        return World(sense, make_rules("gym", gap), (12,), np.float64, observe_features)
-    if sense == "lidar":
-        scan = partial(observe_lidar, free_lengths(), ray_step)
-        return World(sense, make_rules("gym", gap), (RAYS,), np.float64, scan)
-    from flappylab.game.frames import make_camera, observe_frames  # scikit-image is slow to import
-
-    fill = partial(observe_frames, make_camera(gap, anti_aliasing))
-    return World(sense, make_rules("pixels", gap), (FRAME_SIDE, FRAME_SIDE), np.float32, fill)
-
-
-def rewards_of(games: Games, observations: NDArray[Any], rewards: Rewards) -> NDArray[np.float64]:
-    """What each game's last step earned, given what was seen after it."""
-    return _rewards_of(games, observations.reshape(len(games), -1), *rewards)
-
-
 @compiled
-def _rewards_of(
-    games: Games,
-    rays: NDArray[Any],
-    pipe: float,
-    alive: float,
-    crash: float,
-    ceiling: float | None,
-    near: float | None,
-) -> NDArray[np.float64]:
-    earned = np.empty(len(games))
-    for index, game in enumerate(games):
-        earned[index] = alive
-        if near is not None and (rays[index] < NEAR).any():
-            earned[index] = near
-        if game.scored:
-            earned[index] = pipe
-        if ceiling is not None and game.y < 0:
-            earned[index] = ceiling
-        if game.crashed:
-            earned[index] = crash
-    return earned
+def reward_of(game: Game, seen: NDArray[Any], rewards: Rewards, near_reading: float) -> float:
+    """What the game's last step earned, given what was seen after it."""
+    if game.crashed:
+        return rewards.crash
+    if game.y < 0 and not np.isnan(rewards.ceiling):
+        return rewards.ceiling
+    if game.scored:
+        return rewards.pipe
+    if not np.isnan(rewards.near):
+        for reading in seen.flat:
+            if reading < near_reading:
+                return rewards.near
+    return rewards.alive
+
+
+def _ray_unit(setup: Setup) -> float:
+    return float(REACH if setup.normalised else 1)
+
+
+def _lidar(setup: Setup) -> Observer:
+    return observe_lidar, (free_lengths(), setup.ray_step, setup.gap, _ray_unit(setup)), np.float64
+
+
+def _pixels(setup: Setup) -> Observer:
+    from flappylab.game.observations import frames  # scikit-image is slow to import
+
+    return frames.observe_frames, (frames.make_camera(setup.gap, setup.anti_aliasing),), np.float32
+
+
+_OBSERVERS: dict[str, Callable[[Setup], Observer]] = {
+    "state": lambda _: (observe_state, (), np.int64),
+    "features": lambda setup: (observe_features, (setup.gap, setup.normalised), np.float64),
+    "lidar": _lidar,
+    "pixels": _pixels,
+}

@@ -1,50 +1,66 @@
-"""Each study with the trained experiments that it reports."""
+"""Each study with those of its experiments that are trained. No study affects another."""
 
-import json
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
+from flappylab.files import read_json
+from flappylab.game.episodes import Tally
 from flappylab.reporting.results import Result
 from flappylab.reporting.study import Study, read_studies
-from flappylab.reporting.sweeps import Sweep, read_sweep
-from flappylab.runs.folder import open_run
+from flappylab.runs.folder import Run, open_run
 from flappylab.runs.project import Project
-from flappylab.runs.scores import Tally
+from flappylab.runs.published import departures_from_published
 
 
 @dataclass(frozen=True)
 class Chapter:
     study: Study
+    folder: Path  # results/
     results: dict[str, Result] = field(default_factory=dict)
-    sweeps: dict[str, Sweep] = field(default_factory=dict)
+    sweeps: dict[str, Result] = field(default_factory=dict)
     baselines: dict[str, list[Tally]] = field(default_factory=dict)
 
     @property
-    def tallies(self) -> dict[str, tuple[str, list[Tally]]]:
-        """The label and the seeds' results of each experiment and baseline."""
-        ours = {name: (result.label, result.run.tallies) for name, result in self.results.items()}
-        return ours | {name: (name, rows) for name, rows in self.baselines.items()}
+    def tallies(self) -> dict[str, tuple[str, int, list[Tally]]]:
+        """The label, the colour and the seeds' results of each experiment and baseline."""
+        ours = {name: (r.label, r.colour, r.run.tallies) for name, r in self.results.items()}
+        return ours | {name: (name, -1, rows) for name, rows in self.baselines.items()}
+
+    def having(self, file: str) -> list[Result]:
+        return [result for result in self.results.values() if result.has(file)]
+
+    def narrowed(self, names: Sequence[str] | None) -> "Chapter":
+        if names is None:
+            return self
+        return replace(self, results={n: r for n, r in self.results.items() if n in names})
 
 
-def read_chapters(project: Project) -> dict[str, Chapter]:
+def read_runs(project: Project) -> dict[str, Run]:
     """The experiments come from params.yaml, so that a removed one does not linger."""
-    chapters = {name: Chapter(study) for name, study in read_studies(project.root).items()}
-    for name, experiment in project.experiments.items():
-        folder, label = project.runs / name, experiment.description or name
-        if not folder.is_dir():
-            continue
-        run = None if (folder / "points.csv").exists() else open_run(folder)
-        kind = run.settings.family if run else "sweeps"
-        named = [c for c in chapters.values() if name in (*c.study.adopts, *c.study.records)]
-        for chapter in (named or [c for c in chapters.values() if c.study.takes == kind])[:1]:
-            if run is None:
-                chapter.sweeps[name] = read_sweep(folder, label)
-            else:
-                departures = chapter.study.departures(name, run.settings)
-                label += " (variant)" if departures else ""
-                chapter.results[name] = Result(name, label, run, departures)
-    path = project.results / "baselines.json"
-    for chapter in chapters.values():
-        if chapter.study.takes == "gym" and chapter.results and path.exists():
-            for name, rows in json.loads(path.read_bytes()).items():
+    return {
+        name: open_run(project.runs / name, experiment.description)
+        for name, experiment in project.experiments.items()
+        if (project.runs / name).is_dir() and any((project.runs / name).iterdir())
+    }
+
+
+def read_chapters(project: Project, runs: dict[str, Run]) -> dict[str, Chapter]:
+    chapters = {}
+    for title, study in read_studies(project.root, project.experiments).items():
+        chapter = chapters[title] = Chapter(study, project.results)
+        for colour, name in enumerate(study.experiments):
+            if run := runs.get(name):
+                is_faithful = name in study.faithful and not run.is_sweep
+                changes = (
+                    study.departures(name, run.settings)
+                    if is_faithful
+                    else departures_from_published(run)
+                )
+                group = chapter.sweeps if run.is_sweep else chapter.results
+                group[name] = Result(name, run, colour, changes)
+        path = project.results / "baselines.json"
+        if "baselines" in study.tables and chapter.results and path.exists():
+            for name, rows in read_json(path).items():
                 chapter.baselines[name] = [Tally(*row) for row in rows]
     return chapters

@@ -1,19 +1,21 @@
 """A verdict on each published claim."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from flappylab.reporting import statistics
 from flappylab.reporting.results import Result
+from flappylab.reporting.statistics import Estimate
 from flappylab.reporting.study import Claim
 
 NOT_RUN, WITHHELD = "not run", "withheld"
+FIGURE, CHANCE, FACTOR = "median", "P", "factor"
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A figure's `ours` is the seeds' median and range; a comparison's, a probability."""
+    """`ours` is the seeds' median score or factor, with their range; or P, with its interval."""
 
     claim: str
     published: float | None
@@ -24,6 +26,14 @@ class Finding:
     verdict: str = NOT_RUN
     percentile: float | None = None
     note: str = ""
+    measure: str = ""
+    reached: int | None = None  # seeds at or above the published figure
+
+    @property
+    def estimate(self) -> Estimate | None:
+        if self.ours is None or self.low is None or self.high is None:
+            return None
+        return Estimate(self.ours, self.low, self.high)
 
 
 def judge(claim: Claim, results: dict[str, Result]) -> Finding:
@@ -31,27 +41,48 @@ def judge(claim: Claim, results: dict[str, Result]) -> Finding:
     if any(name not in results for name in names):
         return Finding(claim.claim, claim.published)
     runs = [results[name] for name in names]
-    ours, percentile = runs[0].measure(claim.measure), None
-    if claim.published is not None:
-        estimate = statistics.Estimate(float(np.median(ours)), ours.min(), ours.max())
-        verdict = statistics.figure_verdict(claim.published, ours)
-        percentile = statistics.percentile_of(claim.published, ours)
+    if claim.factor is not None:
+        finding = _judge_factor(claim, claim.factor, runs[0], runs[-1])
+    elif claim.published is not None:
+        finding = _judge_figure(claim, claim.published, runs[0])
     else:
-        pairs = statistics.wins(ours, runs[-1].measure(claim.measure))
-        if claim.below:
-            pairs = 1 - pairs
-        if claim.in_fewer_frames:
-            pairs *= np.less.outer(runs[0].frames, runs[-1].frames)
-        estimate = statistics.probability_of_improvement(pairs)
-        verdict = statistics.comparison_verdict(estimate)
+        finding = _judge_comparison(claim, runs[0], runs[-1])
     note = "; ".join(f"{run.name}: {change}" for run in runs for change in run.departures)
-    seeds = min(run.run.settings.seeds for run in runs)
-    return Finding(
-        claim.claim,
-        claim.published,
-        *estimate,
-        seeds,
-        WITHHELD if note else verdict,
-        percentile,
-        note,
+    return replace(finding, verdict=WITHHELD, note=note) if note else finding
+
+
+def _judge_figure(claim: Claim, published: float, result: Result) -> Finding:
+    ours = result.measure(claim.measure)
+    verdict, percentile = (
+        statistics.figure_verdict(published, ours),
+        statistics.percentile_of(published, ours),
     )
+    reached = int((ours >= published).sum())
+    return Finding(
+        claim.claim, published, *_spread(ours), len(ours), verdict, percentile, "", FIGURE, reached
+    )
+
+
+def _judge_comparison(claim: Claim, a: Result, b: Result) -> Finding:
+    pairs = statistics.wins(a.measure(claim.measure), b.measure(claim.measure))
+    if claim.below:
+        pairs = 1 - pairs
+    if claim.in_fewer_frames:
+        pairs *= np.less.outer(a.frames, b.frames)
+    chance = statistics.probability_of_improvement(pairs)
+    verdict = statistics.comparison_verdict(chance)
+    return Finding(claim.claim, None, *chance, min(pairs.shape), verdict, measure=CHANCE)
+
+
+def _judge_factor(claim: Claim, factor: float, later: Result, earlier: Result) -> Finding:
+    """The later run continues the earlier one's first seeds, so each is set against itself."""
+    pairs = zip(later.measure(claim.measure), earlier.measure(claim.measure), strict=False)
+    factors = np.array([after / max(before, claim.published or 1) for after, before in pairs])
+    verdict = statistics.unanimous_verdict(factors >= factor)
+    return Finding(
+        claim.claim, claim.published, *_spread(factors), len(factors), verdict, measure=FACTOR
+    )
+
+
+def _spread(values: statistics.Floats) -> Estimate:
+    return Estimate(float(np.median(values)), float(values.min()), float(values.max()))

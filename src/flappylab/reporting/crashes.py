@@ -4,20 +4,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from flappylab.reporting import style
-from flappylab.reporting.results import read_table
+from flappylab.files import damaged
 from flappylab.reporting.tables import Row
 
-BIN, STEEP = 10, 100  # px
+STEEP = 100  # px
 CRASHES = {
     "crashed_leaving": "Leaving the first pair",
     "crashed_entering": "At the second pair",
 }
 
 
-def crash_rates(path: Path) -> dict[str, Row]:
+def crash_rates(results: Path) -> dict[str, Row]:
     """The percentages of all steps, and of all crashes, that are at steep steps up and down."""
-    if (sites := _read(path)) is None:
+    if (sites := read_crash_sites(results)) is None:
         return {}
     met, crashed = sites.sum(axis=1), sites[list(CRASHES)].sum(axis=1)
     return {
@@ -30,19 +29,15 @@ def crash_rates(path: Path) -> dict[str, Row]:
     }
 
 
-def draw_crash_sites(stem: Path, path: Path) -> None:
-    if (sites := _read(path)) is None:
-        return
-    binned = sites.groupby((sites.index / BIN).round() * BIN).sum()
-    with style.figure(stem, height=2.4) as (axes,):
-        for index, (column, label) in enumerate(CRASHES.items()):
-            rates = 1000 * binned[column] / binned.sum(axis=1)
-            axes.plot(-binned.index, rates, "o-", color=style.colour(index), ms=3, label=label)
-        axes.set_xlabel("Height of the second gap above the first (px)")
-        axes.set_ylabel("Crashes per 1,000 such steps")
-        axes.set_ylim(bottom=0)
-
-
-def _read(path: Path) -> pd.DataFrame | None:
-    sites = read_table(path).set_index("step") if path.exists() else None
-    return sites if sites is not None and sites[list(CRASHES)].any(axis=None) else None
+def read_crash_sites(results: Path) -> pd.DataFrame | None:
+    """By the step in height, if there are any crashes."""
+    if not (path := results / "crash-sites.csv").exists():
+        return None
+    try:
+        sites = pd.read_csv(path, dtype=int, index_col="step")
+        is_whole = path.read_bytes().endswith(b"\n") and sites.index[0] == -sites.index[-1]
+    except (ValueError, IndexError):
+        is_whole = False
+    if not is_whole:
+        raise damaged(path)
+    return sites if sites[list(CRASHES)].any(axis=None) else None

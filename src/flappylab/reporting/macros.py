@@ -1,4 +1,4 @@
-"""results/overview/macros.tex: every number and verdict that the paper's sentences use."""
+"""macros.tex: every number and verdict that a paper's sentences use."""
 
 import re
 from collections import Counter
@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
+from flappylab.files import write_file
 from flappylab.reporting import statistics
-from flappylab.reporting.claims import NOT_RUN, WITHHELD, Finding
+from flappylab.reporting.claims import CHANCE, FACTOR, NOT_RUN, WITHHELD, Finding
 from flappylab.reporting.results import Result
-from flappylab.reporting.tables import Cell, Row, latex, shown
+from flappylab.reporting.tables import Cell, Row, flat, latex, shown
 from flappylab.settings.layers import setting_values
 
 VERDICTS = (
@@ -18,6 +19,10 @@ VERDICTS = (
     statistics.INCONCLUSIVE,
     WITHHELD,
     NOT_RUN,
+)
+RESULT_COMMAND = (
+    r"\providecommand{\result}[1]{\ifcsname result:#1\endcsname\csname result:#1\endcsname"
+    r"\else[not run]\typeout{No result named #1}\fi}"
 )
 
 
@@ -28,8 +33,10 @@ class Macros:
         self.values: dict[str, Cell] = {}
 
     def add_rows(self, prefix: str, rows: Mapping[str, Row]) -> None:
+        """A name keeps its first value, so that a later study changes no earlier one's."""
         for name, row in rows.items():
-            self.values |= {f"{prefix}{name}/{column}": cell for column, cell in row.items()}
+            for column, cell in flat([row])[0].items():
+                self.values.setdefault(f"{prefix}{name}/{column}", cell)
 
     def add_settings(self, results: list[Result]) -> None:
         for result in results:
@@ -55,7 +62,7 @@ class Macros:
             rf"\expandafter\def\csname result:{_key(name)}\endcsname{{{latex(value)}}}"
             for name, value in self.values.items()
         )
-        path.write_bytes("".join(f"{line}\n" for line in lines).encode())
+        write_file(path, "".join(f"{line}\n" for line in (RESULT_COMMAND, *lines)).encode())
 
 
 def _key(name: str) -> str:
@@ -67,7 +74,9 @@ def _evidence(finding: Finding) -> str:
     if finding.verdict == NOT_RUN:
         return "No run of this experiment is among the results."
     ours, low, high = map(shown, (finding.ours, finding.low, finding.high))
-    if finding.percentile is None:
+    if finding.measure == FACTOR:
+        text = f"Over {finding.seeds} seeds the score grows {low} to {high} times."
+    elif finding.measure == CHANCE:
         text = (
             f"It holds for a random pair of seeds with probability {ours} "
             f"(95% interval {low} to {high}; {finding.seeds} seeds a side)."
@@ -77,6 +86,7 @@ def _evidence(finding: Finding) -> str:
     else:
         text = (
             f"Over {finding.seeds} seeds the median is {ours} and the range {low} to {high}; "
-            f"the published figure is at percentile {finding.percentile:.0f}."
+            f"the published figure is at percentile {finding.percentile:.0f}, "
+            f"and {finding.reached} of them reach it."
         )
     return f"{text} The run is a variant ({finding.note})." if finding.note else text

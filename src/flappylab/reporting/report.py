@@ -1,34 +1,34 @@
 """Write results/: the figures, tables and verdicts, and what DVC and the paper read."""
 
-import json
 import shutil
 import tempfile
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from flappylab.errors import FlappyError
-from flappylab.reporting import neural_figures, records, summaries, sweeps, tabular_figures
-from flappylab.reporting.chapters import Chapter, read_chapters
-from flappylab.reporting.claims import Finding, judge
-from flappylab.reporting.common_figures import final_scores
-from flappylab.reporting.crashes import crash_rates, draw_crash_sites
+from flappylab.agents.families import family_of
+from flappylab.errors import FlappyError, nearest
+from flappylab.files import write_file
+from flappylab.reporting import records, summaries, sweeps
+from flappylab.reporting.chapters import Chapter, read_chapters, read_runs
+from flappylab.reporting.figures import FIGURES, comparing, style
 from flappylab.reporting.macros import Macros
+from flappylab.reporting.overview import write_for_dvc, write_overview
 from flappylab.reporting.results import Result
-from flappylab.reporting.tables import Row, plain_table, write_csv, write_table
-from flappylab.runs.files import json_bytes
+from flappylab.reporting.study import FORMAT, Study
+from flappylab.reporting.tables import Row, plain_table, write_table
+from flappylab.reporting.variants import against_its_baseline, is_variant
+from flappylab.runs.folder import Run
 from flappylab.runs.project import Project
-from flappylab.settings.messages import nearest
+
+VARIANTS_NOTE = b"`flappylab report` compares each variant with its baseline in a folder here.\n"
 
 
 def report(project: Project, only: str | None = None) -> str:
-    """Return the verdicts as text. Nothing in results/ changes until all is drawn."""
-    chapters = read_chapters(project)
+    """Return the verdicts and the variants as text. Nothing changes until all is drawn."""
+    runs = read_runs(project)
+    chapters = read_chapters(project, runs)
     if only is not None and only not in chapters:
         raise FlappyError(f"there is no study {only}; {nearest(only, chapters)}")
-    if not any(chapter.results or chapter.sweeps for chapter in chapters.values()):
+    if not runs:
         raise FlappyError("no experiment is trained yet; start with `flappylab train q_mild`")
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=project.results) as scratch:
         out, macros = Path(scratch), Macros()
@@ -36,14 +36,20 @@ def report(project: Project, only: str | None = None) -> str:
             (out / name).mkdir()
             _tabulate(out / name, chapter, macros)
             if only in (None, name):
-                _draw(out / name, project, chapter)
+                _draw(out / name, chapter)
             else:
                 shutil.rmtree(out / name)
-        verdicts = _write_overview(out, project, list(chapters.values()), macros)
+        verdicts = write_overview(out, project, list(chapters.values()), macros)
+        reported = {name: r for chapter in chapters.values() for name, r in chapter.results.items()}
+        write_for_dvc(
+            out, [reported.get(n) or Result(n, run) for n, run in runs.items() if not run.is_sweep]
+        )
+        write_file(out / "variants" / "README.md", VARIANTS_NOTE)
+        variants = [_write_variant(out, project, run) for run in runs.values() if is_variant(run)]
         for written in list(out.iterdir()):
             shutil.rmtree(project.results / written.name, ignore_errors=True)
             written.replace(project.results / written.name)
-    return plain_table(verdicts) if verdicts else ""
+    return "\n\n".join([plain_table(verdicts), *variants] if verdicts else variants)
 
 
 def _tabulate(folder: Path, chapter: Chapter, macros: Macros) -> None:
@@ -51,7 +57,7 @@ def _tabulate(folder: Path, chapter: Chapter, macros: Macros) -> None:
     tables: dict[str, dict[str, Row]] = {
         "scores": {
             name: {"Experiment": label} | summaries.spread(rows)
-            for name, (label, rows) in chapter.tallies.items()
+            for name, (label, _, rows) in chapter.tallies.items()
         },
         "comparisons": summaries.comparisons(study, results),
         "variants": {
@@ -64,86 +70,44 @@ def _tabulate(folder: Path, chapter: Chapter, macros: Macros) -> None:
             for key, contrast in study.contrasts.items()
         },
         "milestones": {
-            name: {"Experiment": result.label, "Answer": summaries.milestone(score, result)}
-            for name, score in study.milestones.items()
-            if (result := results.get(name)) and result.run.settings.family != "tabular"
+            result.name: {
+                "Experiment": result.label,
+                "Answer": summaries.milestones(scores, result),
+            }
+            for result in chapter.having("checks.csv")
+            if (scores := study.milestones.get(result.name))
         },
         "records": records.record_rows(study, results),
         "conditions": records.condition_rows(study, results),
     }
-    if study.takes == "tabular" and results:
+    if "equal-budgets" in study.tables and results:
         tables["equal-budgets"] = summaries.at_equal_budgets(list(results.values()))
     for stem, rows in tables.items():
         write_table(folder / stem, list(rows.values()))
         macros.add_rows(f"{stem}/", rows)
     for name, sweep in chapter.sweeps.items():
-        write_table(folder / f"sweep-{name}", sweeps.sweep_rows(sweep))
+        write_table(folder / f"sweep-{name}", sweeps.sweep_rows(sweep.run.outlines))
 
 
-def _draw(folder: Path, project: Project, chapter: Chapter) -> None:
-    study, results = chapter.study, list(chapter.results.values())
+def _draw(folder: Path, chapter: Chapter) -> None:
     for name, sweep in chapter.sweeps.items():
-        sweeps.draw_sweep(folder / f"sweep-{name}", sweep)
-    if study.takes == "sweeps":
-        draw_crash_sites(folder / "crash-sites", project.results / "crash-sites.csv")
-    if study.takes == "pixels":
-        neural_figures.preprocessing(folder / "preprocessing")
-    if not results:
-        return
-    if study.takes == "pqn":
-        records.draw(folder / "records", study, chapter.results)
-        return
-    (tabular_figures if study.takes == "tabular" else neural_figures).draw(folder, study, results)
-    groups = [(label, [row.score for row in rows]) for label, rows in chapter.tallies.values()]
-    final_scores(folder / "final-scores", groups)
+        points = sweep.run.outlines
+        labels, scores = list(map(sweeps.point_label, points)), [point.scores for point in points]
+        style.save(comparing.seed_dots(labels, scores, sweep.label), folder / f"sweep-{name}")
+    for name, shown in chapter.study.figures.items():
+        if name not in FIGURES:
+            raise FlappyError(
+                f"{chapter.study.path}: there is no figure {name}; {nearest(name, FIGURES)}"
+            )
+        if figure := FIGURES[name](chapter.narrowed(shown)):
+            style.save(figure, folder / name)
 
 
-def _write_overview(
-    out: Path, project: Project, chapters: list[Chapter], macros: Macros
-) -> list[Row]:
-    findings: dict[str, Finding] = {}
-    costs: dict[str, Row] = {}
-    deviations: list[Row] = []
-    clock = _read_json(project.results / "clock.json")
-    rate = clock.get("frames_per_second")
-    for chapter in chapters:
-        study, results = chapter.study, chapter.results
-        findings |= {key: judge(claim, results) for key, claim in study.claims.items()}
-        costs |= {key: summaries.cost(study, result, rate) for key, result in results.items()}
-        deviations += summaries.deviations(study, project.experiments, results)
-    verdicts = [summaries.verdict_row(*numbered) for numbered in enumerate(findings.values(), 1)]
-    write_csv(out / "claims.csv", [asdict(finding) for finding in findings.values()])
-    (folder := out / "overview").mkdir()
-    write_table(folder / "claims", verdicts)
-    write_table(folder / "cost", list(costs.values()))
-    write_table(folder / "deviations", deviations)
-    everything = [result for chapter in chapters for result in chapter.results.values()]
-    _write_for_dvc(out, everything)
-    macros.add_findings(findings)
-    macros.add_rows("cost/", costs)
-    macros.add_settings(everything)
-    macros.add_rows("crashes/", crash_rates(project.results / "crash-sites.csv"))
-    macros.add_rows("", {"clock": clock})
-    if safety := _read_json(project.results / "safety.json"):
-        macros.add_safety(**safety)
-    macros.write(folder / "macros.tex")
-    return verdicts
-
-
-def _read_json(path: Path) -> dict[str, Any]:
-    return json.loads(path.read_bytes()) if path.exists() else {}
-
-
-def _write_for_dvc(out: Path, results: list[Result]) -> None:
-    (out / "curves").mkdir()
-    metrics = {}
-    for result in results:
-        spread = summaries.spread(result.run.tallies)
-        metrics[result.name] = {
-            key.lower(): round(float(spread[key] or 0), 2) for key in ("Median", "IQM")
-        }
-        curve = result.curve(by_frames=True)
-        points = zip(curve.x.round().tolist(), np.median(curve.seeds, axis=0).tolist(), strict=True)
-        if rows := [{"frames": frames, "score": score} for frames, score in points]:
-            write_csv(out / "curves" / f"{result.name}.csv", rows)
-    (out / "metrics.json").write_bytes(json_bytes(metrics))
+def _write_variant(out: Path, project: Project, run: Run) -> str:
+    comparison, place = against_its_baseline(run, project), Path("variants", run.name)
+    comparison.save(out / place)
+    if not run.is_sweep:
+        figures = dict.fromkeys(family_of(run.settings).figures)
+        study = Study(folder=place, format=FORMAT, experiments=[run.name], figures=figures)
+        _draw(out / place, Chapter(study, project.results, {run.name: Result(run.name, run)}))
+    return "\n".join([f"{project.results / place}:", *comparison.sentences])

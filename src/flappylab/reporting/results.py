@@ -2,80 +2,65 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
 from flappylab.errors import FlappyError
-from flappylab.reporting.statistics import Floats, convergence, window_scores
-from flappylab.runs.folder import Run
-from flappylab.settings.neural import Pqn
-
-CURVE_POINTS = 50
-
-
-@dataclass(frozen=True)
-class Curve:
-    x: Floats
-    seeds: Floats  # [seed, x]
+from flappylab.game.episodes import pipes_per_crash
+from flappylab.reporting.curves import Clock, Curve, learning_curve
+from flappylab.reporting.statistics import Floats, convergence
+from flappylab.runs.folder import Run, seed_name
+from flappylab.runs.logs import Blocks
+from flappylab.runs.outline import training_blocks
 
 
 @dataclass(frozen=True)
 class Result:
     name: str
-    label: str
     run: Run
+    colour: int = 0  # its place in its study, whatever else is trained
     departures: list[str] = field(default_factory=list)  # from the published settings
 
-    @cached_property
-    def episodes(self) -> list[NDArray[np.int64]]:
-        """For each seed, the rows of score, frames, capped from its training."""
-        tables = self.tables("episodes.csv")
-        return [table[["score", "frames", "capped"]].to_numpy(np.int64) for table in tables]
+    @property
+    def label(self) -> str:
+        return self.run.label + " (variant)" * bool(self.departures)
 
-    def tables(self, file: str) -> list[pd.DataFrame]:
-        return [read_table(folder / file) for folder in self.run.seed_folders]
+    @property
+    def scores(self) -> list[float]:
+        return [tally.score for tally in self.run.tallies]
+
+    @cached_property
+    def blocks(self) -> list[Blocks]:
+        """For each seed, its training episodes; in blocks of one, unless its log has larger."""
+        settings = self.run.settings
+        return [training_blocks(settings, self.run.reader(seed)) for seed in settings.seed_numbers]
 
     @property
     def frames(self) -> Floats:
-        return np.array([rows[:, 1].sum() for rows in self.episodes], float)
+        return np.array([blocks["frames"].sum() for blocks in self.blocks], float)
+
+    def has(self, file: str) -> bool:
+        return self.run.has(f"{seed_name(self.run.median_seed)}/{file}")
 
     def measure(self, name: str) -> Floats:
         if name == "convergence":
-            return np.array([convergence(rows) for rows in self.episodes], float)
-        return np.array(self.run.scores)
+            return np.array(list(map(convergence, self.blocks)), float)
+        if name == "best_reward":
+            if not self.has("blocks.csv"):
+                raise FlappyError(
+                    f"{self.name}: the measure best_reward needs the setting log_block"
+                )
+            return np.array([log.best_reward.max() for log in self.run.tables("blocks.csv")])
+        return np.array(self.scores)
 
-    def curve(self, by_frames: bool) -> Curve:
-        """Training scores in blocks, as far as every seed got."""
-        if by_frames and isinstance(self.run.settings, Pqn):  # it logs only some of its games
+    def curve(self, clock: Clock) -> Curve:
+        if clock == "frames" and not self.run.settings.watching.logs_every_game:
             return self.checks()
-        clocks = [
-            rows[:, 1].cumsum() if by_frames else np.arange(1, len(rows) + 1)
-            for rows in self.episodes
-        ]
-        end = min(clock[-1] if len(clock) else 0 for clock in clocks)
-        edges = np.unique(np.linspace(0, end, CURVE_POINTS + 1).round())
-        cuts = [np.searchsorted(clock, edges, side="right") for clock in clocks]
-        scores = np.array(
-            [
-                window_scores(rows, at[:-1], at[1:])
-                for rows, at in zip(self.episodes, cuts, strict=True)
-            ]
-        )
-        full = ~np.isnan(scores).any(axis=0)
-        return Curve(((edges[:-1] + edges[1:] + 1) / 2)[full], scores[:, full])
+        return learning_curve(self.blocks, clock)
 
     def checks(self) -> Curve:
-        """The short evaluations made during a neural run."""
-        tables = self.tables("checks.csv")
-        scores = [table.pipes / table.crashes.clip(lower=1) for table in tables]
-        return Curve(tables[0].step.to_numpy(float), np.array(scores, float))
-
-
-def read_table(path: Path) -> pd.DataFrame:
-    try:
-        return pd.read_csv(path, dtype=float)
-    except ValueError:
-        raise FlappyError(f"{path} is damaged; train the run again") from None
+        """The short evaluations made during training, as far as every seed got."""
+        logs = self.run.tables("checks.csv")
+        count = min(map(len, logs))
+        scores = [pipes_per_crash(log.pipes[:count], log.crashes[:count]) for log in logs]
+        return Curve(logs[0].step[:count].to_numpy(float), np.array(scores, float))

@@ -4,14 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import stats
+from scipy import optimize, stats
+
+from flappylab.game.episodes import pipes_per_crash
+from flappylab.runs.logs import Blocks
 
 Floats = NDArray[np.float64]
 
 SEEDS_FOR_A_RANGE = 39  # their range holds a further run 95% of the time
-SEEDS_FOR_A_BOOTSTRAP = 5
 CONVERGENCE_WINDOW, CONVERGENCE_SHARE = 1000, 0.9
-RESAMPLES = 10_000
+NORMAL_95 = float(stats.norm.ppf(0.975))
 
 REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE = "reproduced", "not reproduced", "inconclusive"
 
@@ -50,12 +52,21 @@ def wins(a: ArrayLike, b: ArrayLike) -> Floats:
 
 
 def probability_of_improvement(pairs: Floats) -> Estimate:
-    """The mean of `wins`, with a 95% interval from resampling each side's seeds."""
-    if min(pairs.shape) < SEEDS_FOR_A_BOOTSTRAP:  # so few would give a falsely narrow interval
-        return Estimate(float(pairs.mean()), 0.0, 1.0)
-    rows, columns = (_resample_weights(count, side) for side, count in enumerate(pairs.shape))
-    low, high = np.quantile((rows @ pairs * columns).sum(axis=1) / pairs.size, [0.025, 0.975])
-    return Estimate(float(pairs.mean()), float(low), float(high))
+    """The mean of `wins`, with Newcombe's 95% score interval, corrected for continuity.
+
+    It holds every probability that the estimate would not refute. Unlike a bootstrap's, it keeps
+    its level with few seeds, and has a width when one side wins every pair.
+    """
+    estimate, others = float(pairs.mean()), sum(pairs.shape) / 2 - 1
+
+    def excess(p: float) -> float:
+        variance = p * (1 - p) * (1 + others * ((1 - p) / (2 - p) + p / (1 + p))) / pairs.size
+        return abs(estimate - p) - 0.5 / pairs.size - NORMAL_95 * variance**0.5
+
+    low, high = (
+        optimize.brentq(excess, estimate, end) if excess(end) > 0 else end for end in (0.0, 1.0)
+    )
+    return Estimate(estimate, low, high)
 
 
 def chance_of_beating(a: ArrayLike, b: ArrayLike) -> Estimate:
@@ -68,23 +79,20 @@ def comparison_verdict(probability: Estimate) -> str:
     return NOT_REPRODUCED if probability.high < 0.5 else INCONCLUSIVE
 
 
-def window_scores(episodes: NDArray[np.int64], starts: ArrayLike, ends: ArrayLike) -> Floats:
-    """Pipes per crash in each window of rows; NaN for an empty one."""
-    pipes = np.concatenate([[0], episodes[:, 0].cumsum()])
-    crashes = np.concatenate([[0], (episodes[:, 2] == 0).cumsum()])
+def unanimous_verdict(holds: NDArray[np.bool_]) -> str:
+    return REPRODUCED if holds.all() else INCONCLUSIVE if holds.any() else NOT_REPRODUCED
+
+
+def window_scores(blocks: Blocks, starts: ArrayLike, ends: ArrayLike) -> Floats:
+    """Pipes per crash in each window of blocks; NaN for an empty one."""
     first, last = np.asarray(starts), np.asarray(ends)
-    scores = (pipes[last] - pipes[first]) / np.maximum(crashes[last] - crashes[first], 1)
+    pipes, crashes = (np.append(0, blocks[name].cumsum()) for name in ("pipes", "crashes"))
+    scores = pipes_per_crash(pipes[last] - pipes[first], crashes[last] - crashes[first])
     return np.where(last > first, scores, np.nan)
 
 
-def convergence(episodes: NDArray[np.int64]) -> int:
+def convergence(episodes: Blocks) -> int:
     """The first episode at which the score over the last 1,000 is 90% of its final value."""
     ends = np.arange(min(CONVERGENCE_WINDOW, len(episodes)), len(episodes) + 1)
     level = window_scores(episodes, ends - ends[0], ends)
     return int(ends[np.argmax(level >= CONVERGENCE_SHARE * level[-1])])
-
-
-def _resample_weights(count: int, seed: int) -> Floats:
-    # RandomState's streams are frozen, so the intervals outlive NumPy's releases.
-    draws = np.random.RandomState(seed).multinomial(count, np.full(count, 1 / count), RESAMPLES)
-    return draws.astype(float)

@@ -2,21 +2,22 @@
 
 import json
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
+from flappylab.game.episodes import LAST_EPISODES, Tally, pipes_per_crash
 from flappylab.reporting import statistics
 from flappylab.reporting.claims import Finding
 from flappylab.reporting.results import Result
 from flappylab.reporting.study import Faithful, Study
-from flappylab.reporting.tables import Cell, Row, shown
-from flappylab.runs.scores import LAST_EPISODES, Tally, tally
+from flappylab.reporting.tables import Row
+from flappylab.runs.logs import Blocks
+from flappylab.settings.experiment import Experiment
 from flappylab.settings.layers import setting_values
-from flappylab.settings.neural import Neural
-from flappylab.settings.params import Experiment
 
 
-def spread(tallies: Sequence[Tally]) -> dict[str, Cell]:
+def spread(tallies: Sequence[Tally]) -> dict[str, float]:
     scores = [total.score for total in tallies]
     return {
         "Seeds": len(scores),
@@ -29,21 +30,15 @@ def spread(tallies: Sequence[Tally]) -> dict[str, Cell]:
     }
 
 
-def with_interval(estimate: statistics.Estimate) -> str:
-    return "{} ({} to {})".format(*map(shown, estimate))
-
-
 def comparisons(study: Study, results: dict[str, Result]) -> dict[str, Row]:
     if study.reference not in results:
         return {}
-    reference = results[study.reference].run.scores
+    reference = results[study.reference].scores
     return {
         name: {
             "Experiment": result.label,
             "Seeds": result.run.settings.seeds,
-            f"P(beats {study.reference})": with_interval(
-                statistics.chance_of_beating(result.run.scores, reference)
-            ),
+            f"P(beats {study.reference})": statistics.chance_of_beating(result.scores, reference),
         }
         for name, result in results.items()
         if name != study.reference
@@ -52,76 +47,76 @@ def comparisons(study: Study, results: dict[str, Result]) -> dict[str, Row]:
 
 def at_equal_budgets(results: list[Result]) -> dict[str, Row]:
     """Medians over the seeds, with every run cut to the shortest one's episodes, or frames."""
-    episodes = min(len(rows) for result in results for rows in result.episodes)
+    episodes = min(len(blocks) for result in results for blocks in result.blocks)
     frames = min(result.frames.min() for result in results)
     table: dict[str, Row] = {}
     for result in results:
-        by_episodes = [rows[:episodes] for rows in result.episodes]
-        by_frames = [rows[rows[:, 1].cumsum() <= frames] for rows in result.episodes]
-        scores = [
-            float(np.median([tally(rows[-LAST_EPISODES:]).score for rows in cut]))
-            for cut in (by_episodes, by_frames)
-        ]
+        by_episodes = [blocks[:episodes] for blocks in result.blocks]
+        by_frames = [blocks[blocks["frames"].cumsum() <= frames] for blocks in result.blocks]
         table[result.name] = {
             "Experiment": result.label,
             "Episodes": episodes,
-            "Score by then": scores[0],
-            "Converged at": int(np.median([statistics.convergence(rows) for rows in by_episodes])),
+            "Score by then": _median_of_last_episodes(by_episodes),
+            "Converged at": int(np.median(list(map(statistics.convergence, by_episodes)))),
             "Frames": int(frames),
-            "Score by those": scores[1],
+            "Score by those": _median_of_last_episodes(by_frames),
         }
     return table
 
 
-def milestone(score: float, result: Result) -> str:
-    """Where each seed's short evaluations first reach a score."""
-    curve, sentences = result.checks(), []
-    for seed, scores in zip(result.run.settings.seed_numbers, curve.seeds, strict=True):
-        reached = np.flatnonzero(scores >= score)
-        if len(reached):
-            since = len(scores) - reached[0]
-            later = f"and does so in {len(reached)} of its {since} evaluations from there on"
+def _median_of_last_episodes(seeds: list[Blocks]) -> float:
+    last = [blocks[-LAST_EPISODES:] for blocks in seeds]
+    return float(np.median([pipes_per_crash(b["pipes"].sum(), b["crashes"].sum()) for b in last]))
+
+
+def milestones(scores: Sequence[float], result: Result) -> str:
+    """Where each seed's short evaluations first reach each score."""
+    curve, settings, sentences = result.checks(), result.run.settings, []
+    seeds = list(zip(settings.seed_numbers, curve.seeds, _cpu_seconds(result), strict=True))
+    for score, (seed, checks, seconds) in product(scores, seeds):
+        if not len(reached := np.flatnonzero(checks >= score)):
             sentences.append(
-                f"Seed {seed} first reaches {score:g} at step {curve.x[reached[0]]:,.0f}, "
-                f"{later if since > 1 else 'in its last evaluation'}."
+                f"Seed {seed} reaches {score:g} in none of its {len(checks)} evaluations."
             )
-        else:
-            sentences.append(
-                f"Seed {seed} reaches {score:g} in none of its {len(scores)} evaluations."
-            )
+            continue
+        step, since = curve.x[reached[0]], len(checks) - reached[0]
+        later = f"and does so in {len(reached)} of its {since} evaluations from there on"
+        sentences.append(
+            f"Seed {seed} first reaches {score:g} at step {step:,.0f}, after about "
+            f"{seconds * step / curve.x[-1] / 3600:.1f} core-hours, "
+            f"{later if since > 1 else 'in its last evaluation'}."
+        )
     return " ".join(sentences)
 
 
-def cost(study: Study, result: Result, frames_per_second: int | None) -> Row:
-    """For one seed, at the median. A table's time is its frames at the given rate."""
-    settings, seconds = result.run.settings, None
-    if isinstance(settings, Neural):
-        files = (seed / "machine.json" for seed in result.run.seed_folders)
-        seconds = float(np.median([json.loads(f.read_bytes())["cpu_seconds"] for f in files]))
-        frames = float(settings.steps)
-    elif settings.practice_rounds:  # most of whose time goes to the search, not to frames
-        practised = [rounds.frames.sum() for rounds in result.tables("practice.csv")]
-        frames = np.median(result.frames + practised)
-    else:
-        frames = np.median(result.frames)
-        seconds = frames / frames_per_second if frames_per_second else None
+def cost(study: Study, result: Result) -> Row:
+    """For one seed, at the median. Only a network's run records its time."""
+    settings, frames = result.run.settings, result.frames
+    if result.has("practice.csv"):
+        frames = frames + [rounds.frames.sum() for rounds in result.run.tables("practice.csv")]
+    steps = settings.step_budget if not settings.watching.log_block else None
     hours = study.faithful.get(result.name, Faithful()).hours
     return {
         "Experiment": result.label,
-        "Frames": int(frames),
+        "Frames": steps or int(np.median(frames)),
         "Published hours": None if hours is None else round(hours),
-        "Our CPU seconds": seconds,
+        "Our CPU seconds": round(np.median(_cpu_seconds(result)))
+        if result.has("machine.json")
+        else None,
     }
 
 
+def _cpu_seconds(result: Result) -> list[int]:
+    files = (result.run.reader(seed)("machine.json") for seed in result.run.settings.seed_numbers)
+    return [json.loads(data)["cpu_seconds"] for data in files]
+
+
 def verdict_row(number: int, finding: Finding) -> Row:
-    evidence = ""
-    if finding.ours is not None and finding.low is not None and finding.high is not None:
-        evidence = with_interval(statistics.Estimate(finding.ours, finding.low, finding.high))
     return {
         "No.": number,
         "Claim": finding.claim,
-        "Ours": evidence if finding.published is not None or not evidence else f"P = {evidence}",
+        "Measure": finding.measure,
+        "Ours": finding.estimate,
         "Percentile": None if finding.percentile is None else round(finding.percentile),
         "Seeds": finding.seeds,
         "Verdict": f"{finding.verdict}: {finding.note}" if finding.note else finding.verdict,

@@ -1,25 +1,46 @@
 """Tables as CSV, Markdown and LaTeX. Whatever a cell holds stays text."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from pylatexenc.latexencode import unicode_to_latex
 from tabulate import tabulate
 
-from flappylab.runs.files import csv_bytes
+from flappylab.files import csv_bytes, write_file
+from flappylab.reporting.statistics import Estimate
 
-Cell = str | int | float | None
+Cell = str | int | float | Estimate | None
 Row = Mapping[str, Cell]
+LONGEST_UNWRAPPED = 24  # characters in a column of a LaTeX table
+NUMBER = re.compile(r"[+-]?\d+(\.\d+)?(e[+-]?\d+)?")
 
 
 def shown(cell: Cell) -> str:
     """Numbers to about three figures, with thousands marked."""
     if cell is None or isinstance(cell, str):
         return " ".join((cell or "").split())
+    if isinstance(cell, Estimate):
+        return "{} ({} to {})".format(*map(shown, cell))
     if isinstance(cell, int) or abs(cell) >= 99.95:
         return f"{cell:,.0f}"
     return f"{cell:.1f}" if abs(cell) >= 9.995 else f"{cell:.2f}"
+
+
+def flat(rows: Sequence[Row]) -> list[dict[str, Cell]]:
+    """The ends of each interval get columns of their own."""
+    spanned = {name for row in rows for name, cell in row.items() if isinstance(cell, Estimate)}
+    table: list[dict[str, Cell]] = [{} for _ in rows]
+    for row, cells in zip(rows, table, strict=True):
+        for name, cell in row.items():
+            parts = cell if isinstance(cell, Estimate) else (cell, None, None)
+            names = (name, f"{name} low", f"{name} high") if name in spanned else (name,)
+            cells.update(zip(names, parts, strict=False))
+    return table
+
+
+def markdown(cell: Cell) -> str:
+    return re.sub(r"[\\`*|<>\[\]$&~]|\b_|_\b", r"\\\g<0>", shown(cell))
 
 
 def latex(cell: Cell) -> str:
@@ -30,68 +51,57 @@ def write_csv(path: Path, rows: Sequence[Row]) -> None:
     def stored(cell: Cell) -> Cell:
         if isinstance(cell, float):
             return f"{round(cell, 4):.12g}"
-        # A spreadsheet would run such text as a formula.
-        return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+        is_formula = isinstance(cell, str) and cell.startswith(
+            tuple("=+-@\t\r")
+        )  # to a spreadsheet
+        return f"'{cell}" if is_formula and not NUMBER.fullmatch(str(cell)) else cell
 
-    header = list(rows[0]) if rows else []
-    path.write_bytes(
-        csv_bytes([header, *([stored(cell) for cell in row.values()] for row in rows)])
-    )
+    table = flat(rows)
+    lines = [table[0] if table else [], *(row.values() for row in table)]
+    write_file(path, csv_bytes(list(map(stored, line)) for line in lines))
 
 
 def plain_table(rows: Sequence[Row], style: str = "simple") -> str:
-    def text(cell: Cell) -> str:
-        return (
-            re.sub(r"[\\`*|<>\[\]$&~]|\b_|_\b", r"\\\g<0>", shown(cell))
-            if style == "pipe"
-            else shown(cell)
-        )
-
+    text = markdown if style == "pipe" else shown
     cells = [[text(cell) for cell in row.values()] for row in rows]
     align = ["right" if numeric else "left" for numeric in _numeric(rows)]
     return tabulate(cells, list(map(text, rows[0])), style, disable_numparse=True, colalign=align)
 
 
 def latex_table(rows: Sequence[Row]) -> str:
-    """A full-width `tabularx`; it needs booktabs too. Columns of long text share the spare room."""
-    columns, widths = "", _relative_widths(rows)
-    for name, numeric in zip(rows[0], _numeric(rows), strict=True):
-        if name in widths:
-            columns += rf">{{\hsize={widths[name]:.3f}\hsize\raggedright\arraybackslash}}X"
-        else:
-            columns += "r" if numeric else "l"
-    # The braces keep a row that starts with [ or * from being read as an argument of \\.
-    head, *body = (
-        "{}" + " & ".join(map(latex, cells)) + r" \\"
-        for cells in (rows[0], *(row.values() for row in rows))
+    """As wide as the line. It needs only booktabs. Columns of long text share the spare room."""
+    longest = {name: max(len(shown(row[name])) for row in rows) for name in rows[0]}
+    shares = {name: size**0.5 for name, size in longest.items() if size > LONGEST_UNWRAPPED}
+    fixed = sum(max(size, len(name)) for name, size in longest.items() if name not in shares)
+    spare = rf"\linewidth-{0.53 * fixed:.1f}em-{2 * len(longest) - 2}\tabcolsep"
+    columns = "".join(
+        rf"p{{{shares[name] / sum(shares.values()):.3f}\dimexpr{spare}\relax}}"
+        if name in shares
+        else "lr"[numeric]
+        for name, numeric in zip(longest, _numeric(rows), strict=True)
     )
-    if widths:  # rows may wrap
-        body = [rf"{line} \addlinespace[2pt]" for line in body]
-    else:
-        columns = "X" + columns[1:]
-    lines = [
-        rf"\begin{{tabularx}}{{\linewidth}}{{@{{}}{columns}@{{}}}}",
-        r"\toprule",
-        head,
-        r"\midrule",
-    ]
-    return "\n".join([*lines, *body, r"\bottomrule", r"\end{tabularx}"])
+
+    def line(cells: Iterable[Cell]) -> str:
+        named = zip(longest, cells, strict=True)
+        texts = (r"\raggedright " * (name in shares) + latex(cell) for name, cell in named)
+        # The braces keep a row that starts with [ or * from being read as an argument.
+        return "{}" + " & ".join(texts) + r" \tabularnewline"
+
+    body = [line(row.values()) + r" \addlinespace[2pt]" * bool(shares) for row in rows]
+    begin = (
+        rf"\noindent\begin{{tabular*}}{{\linewidth}}{{@{{\extracolsep{{\fill}}}}{columns}@{{}}}}"
+    )
+    return "\n".join(
+        [begin, r"\toprule", line(longest), r"\midrule", *body, r"\bottomrule", r"\end{tabular*}"]
+    )
 
 
 def write_table(stem: Path, rows: Sequence[Row]) -> None:
-    if not rows:
-        return
-    write_csv(stem.with_suffix(".csv"), rows)
-    stem.with_suffix(".md").write_bytes(f"{plain_table(rows, 'pipe')}\n".encode())
-    stem.with_suffix(".tex").write_bytes(f"{latex_table(rows)}\n".encode())
-
-
-def _relative_widths(rows: Sequence[Row]) -> dict[str, float]:
-    """Of the columns that wrap, by the root of their length; `tabularx` wants a mean of 1."""
-    longest = {name: max(len(shown(row[name])) for row in rows) for name in rows[0]}
-    roots = {name: length**0.5 for name, length in longest.items() if length > 22}
-    return {name: root * len(roots) / sum(roots.values()) for name, root in roots.items()}
+    if rows:
+        write_csv(stem.with_suffix(".csv"), rows)
+        write_file(stem.with_suffix(".md"), f"{plain_table(rows, 'pipe')}\n".encode())
+        write_file(stem.with_suffix(".tex"), f"{latex_table(rows)}\n".encode())
 
 
 def _numeric(rows: Sequence[Row]) -> list[bool]:
-    return [not any(isinstance(row[name], str) for row in rows) for name in rows[0]]
+    return [not any(isinstance(row[name], str | Estimate) for row in rows) for name in rows[0]]

@@ -1,1 +1,1 @@
-"""From settings to seeds, workers, checkpoints and result files."""
+"""A run's folder: its format, reading and writing. docs/reference.md describes what is in it."""

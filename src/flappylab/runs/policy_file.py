@@ -2,49 +2,57 @@
 
 import zipfile
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
+from flappylab.agents.families import family_of
+from flappylab.errors import FlappyError, say
+from flappylab.runs.folder import NETWORK, NETWORK_DIGEST, Run, network_in, open_run, seed_name
 
-from flappylab.agents.grid import make_grid
-from flappylab.agents.policy import NetworkPolicy, Policy, TablePolicy
-from flappylab.errors import FlappyError
-from flappylab.runs.folder import Seed, holds_its_network
-from flappylab.settings.neural import Neural
-from flappylab.settings.tabular import Tabular
+if TYPE_CHECKING:  # it needs Numba
+    from flappylab.agents.policy import Policy
 
 
-def read_policy(seed: Seed) -> Policy:
-    settings = seed.run.settings
-    path = seed.folder / ("policy.npz" if isinstance(settings, Tabular) else "policy.keras")
-    if not path.is_file():
+class Seed(NamedTuple):
+    run: Run
+    folder: Path
+
+    @property
+    def number(self) -> int:
+        digits = self.folder.resolve().name.removeprefix("seed_")
+        return int(digits) if digits.isdecimal() else 0
+
+
+def open_seed(folder: Path) -> Seed:
+    """A seed's folder; or of a run's, the median seed."""
+    if not (folder / "settings.yaml").is_file():
+        return Seed(open_run(folder.resolve().parent), folder)
+    run = open_run(folder)
+    if run.is_sweep:
+        raise FlappyError(f"{folder} is a sweep, which keeps no policy; train one point with --set")
+    seeds = [Seed(run, folder / seed_name(number)) for number in run.seeds_from_the_middle]
+    # After `seeds` was raised in a fresh clone, the median may be a seed whose network Git lacks.
+    chosen = next((seed for seed in seeds if network_in(seed.folder)), seeds[0])
+    if chosen is not seeds[0]:
+        say(f"{run.name}: the median seed's network is not here; seed {chosen.number} plays")
+    return chosen
+
+
+def read_policy(seed: Seed) -> "Policy":
+    family = family_of(seed.run.settings)
+    if family.policy_file is None:
+        raise FlappyError(
+            f"{seed.run.name} stores no policy, as loading a function would run code. "
+            "Save it in your trainer, and name your own loader as FILE.py:FUNCTION"
+        )
+    if not (path := seed.folder / family.policy_file).is_file():
         raise FlappyError(
             f"{path} is missing. Of a neural run, Git holds at most one seed's policy; "
-            "`flappylab train` writes them all"
+            "`flappylab train --fresh` makes them all"
         )
     try:
-        if isinstance(settings, Tabular):
-            return _read_table(path, settings)
-        return _read_network(path, settings)
+        if not (data := network_in(seed.folder) if path.name == NETWORK else path.read_bytes()):
+            raise ValueError(f"it is empty, or does not match {NETWORK_DIGEST}")
+        return family.read_policy(seed.run.settings, data)
     except (zipfile.BadZipFile, OSError, ValueError, EOFError, KeyError) as error:
         reason = str(error).strip().split("\n")[0]
         raise FlappyError(f"{path} is damaged, or is not this run's policy: {reason}") from None
-
-
-def _read_table(path: Path, settings: Tabular) -> TablePolicy:
-    grid = make_grid(settings)
-    with np.load(path) as stored:
-        q = np.ascontiguousarray(stored["q"], np.float64)
-    if q.shape != grid.shape:  # compiled code checks no bounds
-        raise ValueError(f"q has shape {q.shape}, not {grid.shape}")
-    return TablePolicy(q, grid)
-
-
-def _read_network(path: Path, settings: Neural) -> NetworkPolicy:
-    if not holds_its_network(path.parent):
-        raise ValueError("it does not match policy.sha256; `flappylab train` writes it again")
-    # Tabular commands never import TensorFlow.
-    from flappylab.agents.networks import q_function, q_network
-
-    network = q_network(settings, seed=0)
-    network.load_weights(path)
-    return NetworkPolicy(q_function(network, settings), settings)

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from flappylab.errors import FlappyError
-from flappylab.settings.messages import nearest
-from flappylab.settings.params import Experiment, read_experiments
+from flappylab.agents.families import MODELS
+from flappylab.errors import FlappyError, nearest
+from flappylab.settings.experiment import Experiment
+from flappylab.settings.params import read_experiments
 
 PACKAGE = Path(__file__).parents[1]
 CHECKOUT = PACKAGE.parents[1]
 SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else CHECKOUT
+PUBLISHED = SHIPPED / "published"
+STARTER = ("params.yaml", "experiments", "examples")  # what `init` writes
 
 
 @dataclass(frozen=True)
@@ -37,15 +40,11 @@ class Project:
 
     @cached_property
     def experiments(self) -> dict[str, Experiment]:
-        return read_experiments(self.params)
+        return read_experiments(self.params, MODELS)
 
     @property
     def pipeline(self) -> list[Experiment]:
         return [experiment for experiment in self.experiments.values() if experiment.in_pipeline]
-
-    def first(self, section: str) -> Experiment | None:
-        """The pipeline's first experiment in this section that is not a sweep."""
-        return next((e for e in self.pipeline if e.section == section and not e.is_sweep), None)
 
     def experiment(self, name: str) -> Experiment:
         if name not in self.experiments:
@@ -54,24 +53,27 @@ class Project:
         return self.experiments[name]
 
 
-def find_project(params: Path | None = None) -> Project:
+def find_project(params: str | os.PathLike[str] | None = None) -> Project:
     """The given file's; else the nearest at or above the working folder; else this checkout."""
     if params is not None:
-        return Project(params)
+        return Project(Path(params))
     for folder in (Path(), *Path.cwd().parents, CHECKOUT):
         if (folder / "params.yaml").is_file():
             return Project(folder / "params.yaml")
     raise FlappyError("no params.yaml here or above; `flappylab init DIR` starts a project")
 
 
-def find_run(name_or_folder: str, params: Path | None = None) -> Path:
+def find_run(
+    name_or_folder: str | os.PathLike[str], params: str | os.PathLike[str] | None = None
+) -> Path:
+    """A run's folder or a seed's, or that of the experiment with this name."""
     path = Path(name_or_folder)
-    if (path / "settings.yaml").is_file() or (path / "episodes.csv").is_file():
+    if (path / "settings.yaml").is_file() or (path / "final.json").is_file():
         return path
-    if len(path.parts) > 1:
+    if len(path.parts) != 1:
         raise FlappyError(f"{path} is neither a run's folder nor a seed's")
     project = find_project(params)
-    folder = project.runs / project.experiment(name_or_folder).name
+    folder = project.runs / project.experiment(path.name).name
     if not folder.is_dir():
         raise FlappyError(f"{path} is not trained yet; run `flappylab train {path}`")
     return folder
@@ -83,8 +85,11 @@ def store_in(root: Path) -> Path:
 
 
 def start_project(folder: Path) -> None:
-    for name in ("params.yaml", "experiments"):
+    for name in STARTER:
         if (folder / name).exists():
             raise FlappyError(f"{folder / name} exists already; nothing was written")
-    shutil.copytree(SHIPPED / "experiments", folder / "experiments")
-    shutil.copyfile(SHIPPED / "params.yaml", folder / "params.yaml")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in STARTER:
+        (shutil.copytree if (SHIPPED / name).is_dir() else shutil.copyfile)(
+            SHIPPED / name, folder / name
+        )

@@ -1,10 +1,14 @@
 """The settings that all agents share, with their types and limits."""
 
-from typing import Annotated, ClassVar, Literal, Self
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from flappylab.game.geometry import ARTICLE_GAP_TOPS, GYM_GAP_TOPS, NARROWEST_GAP, WIDEST_GAP, Sense
+from flappylab.game.definitions import Setup
+from flappylab.game.geometry import NARROWEST_GAP, WIDEST_GAP
 
 MOST_FRAMES = 10**12
 
@@ -64,28 +68,84 @@ class Games(Model):
     max_score: Annotated[Count, Field(le=10**9)]
 
 
-class Common(Model):
+class Evaluation(Games):
+    epsilon: Share
+
+
+class Checks(Games):
+    every: Count
+
+
+class Validation(Checks):
+    start: Count
+
+
+class Watching(NamedTuple):
+    """What is measured of an agent from outside, during its training and after it."""
+
+    evaluation: Evaluation | None = None  # without one, the last episodes give the score
+    checks: Checks | None = None
+    validation: Validation | None = None
+    keeps_best_episode: bool = False
+    log_block: int | None = None  # episodes in a row of the log, if not one
+    logs_every_game: bool = True
+
+
+class Settings(Model):
+    """One experiment's settings. The members are what the rest of flappylab asks of a family's."""
+
     family: ClassVar[str]
+    defaults: ClassVar[dict[str, Any]] = {}  # beneath those in params.yaml
+    renamed: ClassVar[dict[str, str]] = {}  # keys that stored files may hold, and their new names
+    list_keys: ClassVar[tuple[str, ...]] = ()  # whose one value is itself a list
 
     seeds: Annotated[Count, Field(le=1000)]
-    discount: Share
-    epsilon: Epsilon
-    pipe_gap: Annotated[Whole, Field(ge=NARROWEST_GAP, le=WIDEST_GAP)]
-    gap_tops: str | None
+    _forgiving: bool = False
 
     @property
     def seed_numbers(self) -> range:
         return range(self.seeds)
 
     @property
-    def sense(self) -> Sense:
-        """What the agent observes, which also tells its game."""
-        return "state"
+    def setup(self) -> Setup:
+        return replace(self.plain_setup(), forgiving=self._forgiving)
+
+    def plain_setup(self) -> Setup:
+        raise NotImplementedError
 
     @property
-    def plays_gym(self) -> bool:
-        return self.sense in ("features", "lidar")
+    def watching(self) -> Watching:
+        raise NotImplementedError
 
     @property
-    def valid_gap_tops(self) -> range:
-        return GYM_GAP_TOPS if self.plays_gym else ARTICLE_GAP_TOPS
+    def step_budget(self) -> int | None:
+        """Set if training writes checkpoints, from which a larger budget goes on."""
+        return None
+
+    @property
+    def course_file(self) -> str | None:
+        return None
+
+    def read_code(self, folder: Path) -> dict[Path, str]:
+        """The user's own source files that training runs."""
+        return {}
+
+    def changed(self, forgiving: bool = False, **changes: Any) -> Self:
+        """A copy, which is not checked again. A forgiving one plays a forgiving game."""
+        copy = self.model_copy(update=changes)
+        copy._forgiving = forgiving
+        return copy
+
+
+class QLearning(Settings):
+    discount: Share
+    epsilon: Epsilon
+    pipe_gap: Annotated[Whole, Field(ge=NARROWEST_GAP, le=WIDEST_GAP)]
+    gap_tops: str | None
+
+    @property
+    def course_file(self) -> str | None:
+        return self.gap_tops
+
+
+Models = Mapping[str, type[Settings]]  # by family

@@ -7,8 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from flappylab.errors import FlappyError
-from flappylab.settings.common import SCHEDULE_KEYS
-from flappylab.settings.families import FAMILIES, Settings
+from flappylab.settings.common import SCHEDULE_KEYS, Models, Settings
 from flappylab.settings.messages import explain
 from flappylab.settings.yaml_text import parse_yaml
 
@@ -16,12 +15,28 @@ Tree = dict[str, Any]
 Layer = tuple[str, Tree]  # how a message names its keys, and the keys
 
 
-def resolve(family: str, layers: Sequence[Layer]) -> Settings:
+def resolve(models: Models, family: str, layers: Sequence[Layer]) -> Settings:
+    model = models[family]
+    layers = [
+        (prefix, {model.renamed.get(key, key): value for key, value in layer.items()})
+        for prefix, layer in layers
+    ]
     try:
-        return FAMILIES[family].model_validate(merged(layers))
+        return model.model_validate(merged([("", model.defaults), *layers]))
     except ValidationError as error:
-        key, problem = explain(error, FAMILIES[family])
+        key, problem = explain(error, model, models)
         raise FlappyError(f"{place_of(key, layers)}: {problem}") from None
+
+
+def stored_form(settings: Settings) -> Tree:
+    return {"family": settings.family} | settings.model_dump()
+
+
+def from_stored_form(models: Models, stored: object, source: object) -> Settings:
+    if not isinstance(stored, dict) or str(stored.get("family")) not in models:
+        raise FlappyError(f"{source} does not hold a run's settings")
+    values = {key: value for key, value in stored.items() if key not in ("format", "family")}
+    return resolve(models, stored["family"], [(f"{source}: ", values)])
 
 
 def place_of(key: str, layers: Sequence[Layer]) -> str:
@@ -57,17 +72,28 @@ def unflatten(leaves: Tree) -> Tree:
     return tree
 
 
-def parse_assignments(assignments: Sequence[str]) -> Tree:
+def parse_assignments(assignments: Sequence[str], option: str = "--set") -> Tree:
     leaves: Tree = {}
     for assignment in assignments:
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not (key and equals and text):
-            raise FlappyError(f"--set {assignment}: write KEY=VALUE, such as rewards.crash=-500")
+            raise FlappyError(f"{option} {assignment}: write KEY=VALUE, such as rewards.crash=-500")
         if _mentions(leaves, key):
-            raise FlappyError(f"--set {key}: given more than once")
+            raise FlappyError(f"{option} {key}: given more than once")
         is_path = key == "gap_tops" and text != "null"
-        leaves[key] = text if is_path else parse_yaml(text, f"--set {key}")
+        leaves[key] = text if is_path else parse_yaml(text, f"{option} {key}")
     return unflatten(leaves)
+
+
+def plain(tree: Tree) -> Tree:
+    """With NumPy's numbers, tuples, ranges and paths as YAML would give them."""
+
+    def simpler(value: Any) -> object:
+        if isinstance(value, range):
+            return list(value)
+        return value.tolist() if hasattr(value, "tolist") else str(value)
+
+    return json.loads(json.dumps(tree, default=simpler))
 
 
 def as_written(value: object) -> str:
@@ -82,8 +108,19 @@ def setting_values(settings: Settings) -> dict[str, str]:
 def differences(*runs: Settings) -> dict[str, list[str]]:
     """Each run's values of the settings on which they do not all agree."""
     values = [setting_values(settings) for settings in runs]
-    columns = {key: [other.get(key, "n/a") for other in values] for own in values for key in own}
+    columns = {key: [run.get(key, "n/a") for run in values] for keys in values for key in keys}
     return {key: column for key, column in columns.items() if len(set(column)) > 1}
+
+
+def departures(settings: Settings, original: Settings) -> list[str]:
+    """How a variant differs, in words. The number of seeds and the checks change no score."""
+    if settings.family != original.family:
+        return [f"it is a {settings.family} experiment, not a {original.family} one"]
+    return [
+        f"{key} is {ours}, not {theirs}"
+        for key, (ours, theirs) in differences(settings, original).items()
+        if key.split(".")[0] not in ("seeds", "checks")
+    ]
 
 
 def _merge(base: Tree, top: Tree) -> Tree:

@@ -1,30 +1,18 @@
 """Turn a failed validation into one sentence that names the key and the way out."""
 
-import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from flappylab.settings.families import FAMILIES
+from flappylab.errors import FlappyError, nearest
 
-SYNONYMS = {
-    "alpha": "learning_rate",
-    "lr": "learning_rate",
-    "gamma": "discount",
-    "seed": "seeds",
-    "gap": "pipe_gap",
-}
+Checked = TypeVar("Checked", bound=BaseModel)
 
 
-def nearest(word: object, choices: Iterable[str]) -> str:
-    """A suggestion to end a message with."""
-    choices = list(choices)
-    ends = [choice for choice in choices if choice.endswith(f".{word}")]
-    best = ends or difflib.get_close_matches(SYNONYMS.get(str(word), str(word)), choices, 1, 0)
-    return f"did you mean {best[0]}?" if best else "there are none"
-
-
-def explain(error: ValidationError, model: type[BaseModel]) -> tuple[str, str]:
+def explain(
+    error: ValidationError, model: type[BaseModel], families: Mapping[str, type[BaseModel]]
+) -> tuple[str, str]:
     """The dotted key and its fault. A misspelt key comes first, as it also leaves one missing."""
     fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
     path, value, context = (
@@ -38,7 +26,7 @@ def explain(error: ValidationError, model: type[BaseModel]) -> tuple[str, str]:
             inner, _, problem = str(context["error"]).partition(": ")
             return ".".join([*path, inner]), problem
         case "extra_forbidden" | "invalid_key":
-            owners = [name for name, other in FAMILIES.items() if key in set(_keys(other))]
+            owners = [name for name, other in families.items() if key in set(_keys(other))]
             cause = (
                 f"applies only to {' and '.join(owners)} experiments" if owners else "unknown key"
             )
@@ -48,6 +36,10 @@ def explain(error: ValidationError, model: type[BaseModel]) -> tuple[str, str]:
         case "greater_than_equal" | "less_than_equal":
             limit = context.get("ge", context.get("le"))
             return key, f"{value} is out of range; the nearest valid value is {limit:,.15g}"
+        case "too_short" | "too_long":
+            few = fault["type"] == "too_short"
+            bound = f"least {context['min_length']}" if few else f"most {context['max_length']}"
+            return key, f"lists {context['actual_length']} values, but takes at {bound}"
         case "model_type":
             inner = ", ".join(name for name in _keys(model) if name.startswith(f"{key}."))
             return key, f"takes keys, not {value!r}: {inner}"
@@ -59,6 +51,15 @@ def explain(error: ValidationError, model: type[BaseModel]) -> tuple[str, str]:
     elif isinstance(value, str) and fault["type"] in ("int_type", "float_type"):
         problem += "; write it without quotes, commas or units, like 20000, 2e4 or 0.5"
     return key, problem
+
+
+def checked(model: type[Checked], values: dict[str, Any], names: Mapping[str, str]) -> Checked:
+    """`names` gives the user's word for a key, where that differs."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        key, problem = explain(error, model, {})
+        raise FlappyError(f"{names.get(key, key)}: {problem}") from None
 
 
 def _keys(model: type[BaseModel]) -> Iterator[str]:

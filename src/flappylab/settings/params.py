@@ -1,114 +1,133 @@
 """params.yaml: defaults for each family of agents, and experiments that override them."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from flappylab.errors import FlappyError
-from flappylab.game.course import Course, make_course
-from flappylab.settings.families import FAMILIES, Settings
-from flappylab.settings.layers import Layer, Tree, parse_assignments, resolve
-from flappylab.settings.messages import nearest
+from flappylab.errors import FlappyError, nearest
+from flappylab.settings.common import Models
+from flappylab.settings.experiment import Experiment
+from flappylab.settings.layers import Layer, Tree, resolve
 from flappylab.settings.sweeps import resolve_points
-from flappylab.settings.yaml_text import read_yaml
+from flappylab.settings.yaml_text import read_yaml, require_format
 
 FORMAT = 1
 NAME = re.compile(r"\w[\w%&$+-]{0,63}")
-# Each section's family. All but `tabular` are slow: their results are kept in Git.
+# Each section is a group of stages in dvc.yaml, and gives its experiments their usual family.
 SECTIONS = {
     "tabular": "tabular",
     "pixels": "pixels",
     "gym": "gym",
     "pqn": "pqn",
     "tabular_slow": "tabular",
+    "custom": "custom",
 }
+NOT_SETTINGS = ("description", "policy_in_git", "like", "baseline", "family")
 
 
-@dataclass(frozen=True)
-class Experiment:
-    name: str
-    description: str
+class Entry(NamedTuple):
+    place: str  # as messages name it
     section: str
     in_pipeline: bool
-    policy_in_git: bool | int  # the median seed's, none, or that of the seed with this number
-    layers: tuple[Layer, ...]
-    points: list[Settings]
-    base: Path  # of a relative `gap_tops`
-
-    @property
-    def settings(self) -> Settings:
-        """A sweep's first point."""
-        return self.points[0]
-
-    @property
-    def is_sweep(self) -> bool:
-        return len(self.points) > 1
-
-    def course_file(self, point: Settings) -> Path | None:
-        return None if point.gap_tops is None else self.base / Path(point.gap_tops).expanduser()
-
-    def courses(self) -> list[Course]:
-        """One for each point."""
-        files = [self.course_file(point) for point in self.points]
-        read = {file: make_course(file, self.settings.valid_gap_tops) for file in set(files)}
-        return [read[file] for file in files]
-
-    def with_overrides(self, assignments: Sequence[str]) -> "Experiment":
-        """Apply `--set KEY=VALUE` options."""
-        overrides = parse_assignments(assignments)
-        layers = (*self.layers, ("--set ", overrides))
-        points = resolve_points(self.settings.family, layers)
-        base = Path() if "gap_tops" in overrides else self.base
-        return replace(self, layers=layers, points=points, base=base)
+    keys: Tree
 
 
-def read_experiments(path: Path) -> dict[str, Experiment]:
+def read_experiments(path: Path, models: Models) -> dict[str, Experiment]:
     document = _section(read_yaml(path), str(path), ["format", "defaults", *SECTIONS, "on_request"])
     if not document:  # as a failed save leaves it; `prune` would take every run for removed
         raise FlappyError(f"{path} is empty; `flappylab init DIR` writes a new one")
-    require_format(document, path)
-    defaults = _section(document.get("defaults"), "defaults", list(FAMILIES))
-    on_request = _section(document.get("on_request"), "on_request", list(SECTIONS))
-    experiments: dict[str, Experiment] = {}
-    for section, family in SECTIONS.items():
-        base = (f"defaults.{family}.", _section(defaults.get(family), f"defaults.{family}"))
-        if family in defaults:
-            resolve(family, [base])
-        for place, group in ((section, document), (f"on_request.{section}", on_request)):
-            for name, entry in _section(group.get(section), place).items():
-                _check_name(name, place, experiments)
-                own = dict(_section(entry, f"{place}.{name}"))
-                description = str(own.pop("description", None) or "")
-                policy_in_git = own.pop("policy_in_git", True)
-                layers = (base, (f"{place}.{name}.", own))
-                experiments[name] = Experiment(
-                    name=name,
-                    description=description,
-                    section=section,
-                    in_pipeline=group is document,
-                    policy_in_git=policy_in_git,
-                    layers=layers,
-                    points=resolve_points(family, layers),
-                    base=path.parent,
-                )
-                _check_policy_in_git(experiments[name], f"{place}.{name}.policy_in_git")
+    require_format(document, path, FORMAT)
+    if path.with_name("dvc.yaml").exists():
+        _require_no_bare_section(document)
+    given, defaults = _section(document.get("defaults"), "defaults", list(models)), {}
+    for family in models:
+        place = f"defaults.{family}"
+        defaults[family] = (f"{place}.", _section(given.get(family), place))
+        if family in given and not models[family].defaults:
+            resolve(models, family, [defaults[family]])
+    entries, experiments = _entries(document), {}
+    for name, (place, section, in_pipeline, keys) in entries.items():
+        lineage = list(_lineage(name, entries))[::-1]
+        family = _family(lineage, models)
+        layers = (defaults[family], *map(_layer, lineage))
+        baseline = keys.get("baseline", keys.get("like"))
+        if baseline is not None and (baseline == name or str(baseline) not in entries):
+            others = [other for other in entries if other != name]
+            raise FlappyError(
+                f"{place}.baseline: name another experiment; {nearest(baseline, others)}"
+            )
+        # A seed's number, which stored files may hold, counts as true.
+        if not isinstance(policy_in_git := keys.get("policy_in_git", True), int):
+            raise FlappyError(f"{place}.policy_in_git: write true or false")
+        experiments[name] = Experiment(
+            name=name,
+            description=str(keys.get("description") or ""),
+            section=section,
+            in_pipeline=in_pipeline,
+            policy_in_git=policy_in_git is not False,
+            baseline=baseline,
+            models=models,
+            layers=layers,
+            points=resolve_points(models, family, layers),
+            folder=path.parent,
+            course_folder=path.parent,
+        )
     return experiments
 
 
-def _check_policy_in_git(experiment: Experiment, place: str) -> None:
-    choice, seeds = experiment.policy_in_git, experiment.settings.seed_numbers
-    if choice is not True and experiment.settings.family == "tabular":
-        raise FlappyError(f"{place}: applies only to networks")
-    if not (isinstance(choice, bool) or (isinstance(choice, int) and choice in seeds)):
-        raise FlappyError(f"{place}: write true, false or a seed from {seeds[0]} to {seeds[-1]}")
+def _entries(document: Tree) -> dict[str, Entry]:
+    on_request = _section(document.get("on_request"), "on_request", list(SECTIONS))
+    entries: dict[str, Entry] = {}
+    for section in SECTIONS:
+        for place, group in ((section, document), (f"on_request.{section}", on_request)):
+            for name, keys in _section(group.get(section), place).items():
+                _check_name(name, place, entries)
+                where = f"{place}.{name}"
+                entries[name] = Entry(where, section, group is document, _section(keys, where))
+    return entries
 
 
-def require_format(document: Tree, path: Path) -> None:
-    if document.get("format", FORMAT) != FORMAT:
-        raise FlappyError(
-            f"{path}: format is {document['format']!r}, but this flappylab reads format {FORMAT}"
-        )
+def _lineage(name: str, entries: dict[str, Entry]) -> Iterator[Entry]:
+    """The entry, the one that it is `like`, and so on."""
+    seen = [name]
+    while True:
+        yield (entry := entries[seen[-1]])
+        if (parent := entry.keys.get("like")) is None:
+            return
+        if str(parent) not in entries:
+            raise FlappyError(
+                f"{entry.place}.like: there is no experiment {parent}; {nearest(parent, entries)}"
+            )
+        if parent in seen:
+            raise FlappyError(f"{entry.place}.like: goes in a circle, back to {parent}")
+        seen.append(parent)
+
+
+def _family(lineage: list[Entry], models: Models) -> str:
+    first, *later = lineage
+    family = str(first.keys.get("family", SECTIONS[first.section]))
+    if family not in models:
+        raise FlappyError(f"{first.place}.family: there is no {family}; {nearest(family, models)}")
+    for entry in lineage:
+        if entry.section != "custom" and family != SECTIONS[entry.section]:
+            home = family if family in SECTIONS else "custom"
+            raise FlappyError(f"{entry.place}: is a {family} experiment; move it under `{home}:`")
+    for entry in later:
+        if "family" in entry.keys:
+            raise FlappyError(f"{entry.place}.family: does not apply, as `like` gives the family")
+    return family
+
+
+def _layer(entry: Entry) -> Layer:
+    settings = {key: value for key, value in entry.keys.items() if key not in NOT_SETTINGS}
+    return f"{entry.place}.", settings
+
+
+def _require_no_bare_section(document: Tree) -> None:
+    for section in SECTIONS:
+        if document.get(section, {}) is None:
+            raise FlappyError(f"{section}: DVC cannot read a bare section; write `{section}: {{}}`")
 
 
 def _section(value: object, place: str, keys: list[str] | None = None) -> Tree:
@@ -122,11 +141,13 @@ def _section(value: object, place: str, keys: list[str] | None = None) -> Tree:
     return value
 
 
-def _check_name(name: object, place: str, taken: dict[str, Experiment]) -> None:
-    if not isinstance(name, str) or not NAME.fullmatch(name):
+def _check_name(name: object, place: str, taken: dict[str, Any]) -> None:
+    if not isinstance(name, str):
+        raise FlappyError(f'{place}: YAML does not read the name {name} as text; write "{name}"')
+    if not NAME.fullmatch(name):
         raise FlappyError(
             f"{place}: {name!r} cannot name an experiment; "
-            "use text of up to 64 letters, digits and _ - + % & $"
+            "use up to 64 letters, digits and _ - + % & $"
         )
     if name.casefold() in map(str.casefold, taken):  # some file systems ignore case
         raise FlappyError(f"{place}.{name}: another experiment has this name")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
-from flappylab.runs.staging import staged_file
+from flappylab.files import staged_file
 from flappylab.viewer import scene
 from flappylab.viewer.match import Match
 
@@ -31,9 +31,8 @@ def record(match: Match, path: Path, most_frames: int) -> None:
     durations = [FRAME_MILLISECONDS] * len(rest) + [
         LAST_MILLISECONDS if match.over else FRAME_MILLISECONDS
     ]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with staged_file(path) as partial:
-        first.save(partial, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    with staged_file(path) as file:
+        first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
 
 
 def _picture(match: Match) -> Image.Image:

@@ -1,21 +1,18 @@
 """One game after another, played by a policy or by a person."""
 
 from collections import deque
-from pathlib import Path
+from dataclasses import replace
 
-from flappylab.agents.policy import NetworkPolicy, Policy
-from flappylab.game.envs import ClassicEnv, GymEnv, PixelsEnv
+from flappylab.agents.policy import Policy
+from flappylab.game.envs.options import EnvOptions
+from flappylab.game.envs.single import FlappyEnv
 from flappylab.game.physics import Game
-from flappylab.settings.common import Common
-from flappylab.settings.neural import PixelDqn
-
-Env = ClassicEnv | PixelsEnv | GymEnv
 
 
 class Match:
-    def __init__(self, env: Env, policy: Policy | None, seed: int | None) -> None:
-        self.env, self.policy = env, policy
-        self.best = 0
+    def __init__(self, game: EnvOptions, policy: Policy | None, seed: int | None) -> None:
+        self.env = FlappyEnv(replace(game, setup=replace(game.setup, ray_step=1), render_mode=None))
+        self.policy, self.best = policy, 0
         self.restart(seed)
 
     @property
@@ -24,12 +21,12 @@ class Match:
 
     @property
     def over(self) -> bool:
-        return bool(self.game["crashed"])
+        limit = self.env.options.score_limit
+        return bool(self.game["crashed"] or (limit and self.game["score"] >= limit))
 
     def restart(self, seed: int | None = None) -> None:
         self.observation, _ = self.env.reset(seed=seed)
-        self.frames = 0
-        history = self.policy.settings.history if isinstance(self.policy, NetworkPolicy) else 1
+        history = self.policy.history if self.policy else 1
         self.recent = deque([self.observation] * history, min(history, 4))  # newest first
         if self.policy:
             self.policy.reset()
@@ -38,19 +35,9 @@ class Match:
     def step(self) -> None:
         self.observation, *_, info = self.env.step(self.flap)
         self.best = max(self.best, info["score"])
-        self.frames += 1
         self.recent.appendleft(self.observation)
         self._decide()
 
     def _decide(self) -> None:
         """Ahead of the step, so that the picture shows the values of the state that it shows."""
         self.flap = self.policy.act(self.observation) if self.policy else 0
-
-
-def env_of(settings: Common, gap_tops: Path | None) -> Env:
-    if settings.sense == "pixels":
-        anti_aliasing = isinstance(settings, PixelDqn) and settings.anti_aliasing
-        return PixelsEnv(gap_tops, anti_aliasing, settings.pipe_gap)
-    if settings.plays_gym:
-        return GymEnv(settings.sense == "lidar", gap_tops, settings.pipe_gap)
-    return ClassicEnv(gap_tops, settings.pipe_gap)

@@ -6,11 +6,10 @@ from functools import cache
 import numpy as np
 import pygame
 
-from flappylab.agents.grid import state_of, tracked_pair
-from flappylab.agents.policy import Policy, TablePolicy
-from flappylab.game import lidar
-from flappylab.game.geometry import BIRD_HEIGHT, BIRD_X, GROUND_Y, RAYS, SCREEN_WIDTH
-from flappylab.game.screen import draw_bird, draw_pipes, picture
+from flappylab.agents.policy import Policy
+from flappylab.game.geometry import BIRD_HEIGHT, RAYS, SCREEN_WIDTH
+from flappylab.game.observations import lidar
+from flappylab.game.rendering import draw_game
 from flappylab.viewer.match import Match
 
 PANEL_WIDTH, HEIGHT, MARGIN = 196, 450, 14
@@ -21,7 +20,7 @@ PANEL, TEXT, DIM, CHOSEN, SIGHT = "#1d2330", "#f2f2f2", "#8d97aa", "#e69f00", "#
 
 def draw(match: Match, hints: Sequence[str] = ()) -> pygame.Surface:
     surface = pygame.Surface((SCREEN_WIDTH + PANEL_WIDTH, HEIGHT), depth=32)
-    _draw_game(surface, match)
+    surface.blit(draw_game(match.game, match.env.options.setup, match.env.options.look), (0, 0))
     surface.fill(PANEL, (SCREEN_WIDTH, 0, PANEL_WIDTH, HEIGHT))
     _write(surface, [f"Score {match.game['score']:,}", f"Best {match.best:,}"], MARGIN)
     if match.policy:
@@ -37,38 +36,22 @@ def draw(match: Match, hints: Sequence[str] = ()) -> pygame.Surface:
     return surface
 
 
-def _draw_game(surface: pygame.Surface, match: Match) -> None:
-    game, world = match.game, match.env.world
-    surface.blit(picture("background-day"), (0, 0))
-    draw_pipes(surface, game, world.rules.gap)
-    surface.blit(picture("base"), (-(4 * match.frames % 48), GROUND_Y))
-    tilted = world.rules.recycles_pairs  # only the package's bird turns
-    draw_bird(surface, game, min(int(game["tilt"]), lidar.HIGHEST_SHOWN_TILT) if tilted else 0)
-    digits = [picture(digit) for digit in str(game["score"])]
-    x = (SCREEN_WIDTH - sum(digit.get_width() for digit in digits)) // 2
-    for digit in digits:
-        x += surface.blit(digit, (x, 40)).width
-
-
 def _draw_sight(surface: pygame.Surface, match: Match, policy: Policy) -> None:
-    game, seen, world = match.game, match.observation, match.env.world
+    game, seen, setup = match.game, match.observation, match.env.options.setup
     y, game_area = int(game["y"]), surface.subsurface(0, 0, SCREEN_WIDTH, HEIGHT)
-    if isinstance(policy, TablePolicy):
-        x, gap_top, _ = tracked_pair(game, policy.grid)
-        corner = (x, gap_top + int(world.rules.gap))
-        pygame.draw.lines(game_area, SIGHT, False, [(BIRD_X, y), (x, y), corner], 2)
-        *layer, column, row, _ = np.unravel_index(
-            state_of(game, policy.grid), policy.grid.shape[:-1]
-        )
-        lines = [f"cell across: {column}", f"cell down: {row}", f"speed: {game['speed']}"]
-        lines += [f"next gap's cell: {cell}" for cell in layer]
-        _write(surface, lines, SIGHT_TOP)
-    elif world.sense == "pixels":
+    if sight := policy.sight(game):
+        pygame.draw.lines(game_area, SIGHT, False, sight.path, 2)
+        _write(surface, sight.lines, SIGHT_TOP)
+    elif setup.observation == "state":
+        pairs = [f"pair: x {x}, gap {top}" for x, top in seen[2:].reshape(3, 2) if top]
+        _write(surface, [f"y: {seen[0]}", f"speed: {seen[1]}", *pairs], SIGHT_TOP)
+    elif setup.observation == "pixels":
         for index, frame in enumerate(match.recent):
             grey = np.repeat(np.uint8(255 * frame)[..., None], 3, axis=2)  # type: ignore[index]
             place = (LEFT + 86 * (index % 2), SIGHT_TOP + 86 * (index // 2))
             surface.blit(pygame.surfarray.make_surface(grey), place)
-    elif world.sense == "lidar":
+    elif setup.observation == "lidar":
+        seen = seen / (1 if setup.normalised else lidar.REACH)
         eye, first = (lidar.EYE_X, y + BIRD_HEIGHT // 2), lidar.first_ray(game)
         for ray in range(0, RAYS, 3):
             reach = seen[ray] * np.array([lidar.RAY_X[first + ray], lidar.RAY_Y[first + ray]])

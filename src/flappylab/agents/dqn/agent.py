@@ -1,105 +1,107 @@
-"""The DQN training loop: act, store, learn."""
+"""The DQN's training loop: act, store, learn."""
 
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
-import tensorflow as tf
-from numpy.typing import NDArray
 
-from flappylab.agents.neural.encoding import encoder_of
-from flappylab.agents.exploration import EVEN_ODDS, choose_flaps, epsilon_at
+from flappylab.agents.agent import Round
 from flappylab.agents.dqn.learner import Learner
-from flappylab.agents.networks import q_network
-from flappylab.agents.dqn.sparse.learner import SparseLearner
 from flappylab.agents.dqn.replay import Replay
-from flappylab.agents.worlds import arena_of
-from flappylab.game.arena import Arena, Arrays
+from flappylab.agents.dqn.settings import Dqn
+from flappylab.agents.dqn.sparse.learner import SparseLearner
+from flappylab.agents.exploration import EVEN_ODDS, choose_flaps, epsilon_at
+from flappylab.agents.neural.learner import policy_file
+from flappylab.agents.neural.memory import encode
+from flappylab.agents.neural.policy import NetworkPolicy
+from flappylab.files import Files
+from flappylab.game.arena import make_arena
 from flappylab.game.course import Course
+from flappylab.game.episodes import NO_EPISODES, Episodes, episodes_of
+from flappylab.game.outcome import Outcome
 from flappylab.game.streams import Purpose, stream, streams
-from flappylab.settings.neural import Dqn, PixelDqn
+from flappylab.state import SavedAttributes, Stateful
+
+UPDATES_A_CALL = 8  # at most, where their number varies: XLA compiles anew for each number
 
 
-class Round(NamedTuple):
-    """What happened while each game took one step."""
+class DqnAgent(SavedAttributes):
+    saved = ("steps", "episodes", "clock", "frames", "earned", "q")
 
-    episodes: list[tuple[int, int]]  # score and frames of those that ended
-    updates: int
-    totals: NDArray[Any]  # loss and mean Q, summed over the updates
-    epsilon: float
-
-
-class DqnAgent:
     def __init__(
         self,
         settings: Dqn,
-        arena: Arena,
-        replay: Replay,
+        course: Course,
+        seed: int,
         learner: Learner | SparseLearner,
-        exploration: NDArray[np.int64],
+        opening_steps: int = 0,
     ) -> None:
-        self.settings, self.exploration = settings, exploration
-        self.arena, self.replay, self.learner = arena, replay, learner
-        self.steps = 0
+        """The opening steps, without a flap, come before the first observation."""
+        self.settings, self.learner, games = settings, learner, settings.games
+        pipes = streams(seed, Purpose.PIPES, games)
+        self.arena = make_arena(settings.setup, pipes, course, settings.game_rewards)
+        for _ in range(opening_steps):
+            self.arena.step(np.zeros(games, np.bool_))
+        self.replay = Replay(
+            self.arena.observe(),
+            settings.replay,
+            settings.history,
+            stream(seed, Purpose.REPLAY),
+            partial(encode, settings.encoding),
+        )
+        self.exploration = streams(seed, Purpose.EXPLORATION, games)
+        self.policy, self.device = NetworkPolicy(learner.q, settings), learner.device
+        self.steps = self.episodes = 0
         self.clock = 0  # steps or episodes since the warm-up; it paces both ε and the updates
-        self.frames = np.ones(settings.games, np.int64)  # of each game's current episode
-        self.q = learner.q(replay.states())
+        self.frames, self.earned = np.ones(games, np.int64), np.zeros(games)  # in each episode
+        self.q = learner.q(self.replay.states())
+
+    @property
+    def progress(self) -> float:
+        return max(self.steps / self.settings.steps, self.episodes / self.settings.episode_budget)
+
+    @property
+    def parts(self) -> Mapping[str, Stateful]:
+        return {"agent": self, "arena": self.arena, "replay": self.replay, "learner": self.learner}
 
     def play_round(self) -> Round:
+        """Each game takes one step."""
         settings = self.settings
         epsilon = float(epsilon_at(settings.epsilon, self.clock))
         flaps = choose_flaps(self.q, epsilon, self.exploration, self.steps, EVEN_ODDS)
         outcome = self.arena.step(flaps)
         self.replay.add(flaps, outcome)
         self.steps += settings.games
-        self.frames += 1
-        episodes = [
-            (outcome.scores[game], self.frames[game]) for game in outcome.crashed.nonzero()[0]
-        ]
-        self.frames[outcome.crashed] = 1
+        ended = self._count_episodes(outcome)
 
-        made = self.clock // settings.update_every
+        updates_so_far = self.clock // settings.update_every
         if self.steps > settings.warm_up:
             steps = min(settings.games, self.steps - settings.warm_up)
-            self.clock += steps if settings.clock == "steps" else len(episodes)
-        updates = self.clock // settings.update_every - made
-        if updates:
-            batches = self.replay.sample(updates, settings.batch)
-            totals, self.q = self.learner.learn(batches, self.replay.states())
-        else:
-            totals, self.q = np.zeros(2), self.learner.q(self.replay.states())
-        return Round(episodes, updates, totals, epsilon)
+            self.clock += steps if settings.clock == "steps" else len(ended)
+        updates = self.clock // settings.update_every - updates_so_far
+        return Round(ended, updates, *self._learn(updates), epsilon)
 
-    def snapshot(self) -> dict[str, Arrays]:
-        own = {"counts": np.array([self.steps, self.clock]), "frames": self.frames, "q": self.q}
-        return {
-            "agent": own,
-            "arena": self.arena.snapshot(),
-            "replay": self.replay.snapshot(),
-            "learner": self.learner.snapshot(),
-        }
+    def files(self) -> Files:
+        return policy_file(self.learner.network)
 
-    def restore(self, snapshot: dict[str, Arrays]) -> None:
-        own = snapshot["agent"]
-        self.steps, self.clock = own["counts"].tolist()
-        self.frames, self.q = own["frames"], own["q"]
-        self.arena.restore(snapshot["arena"])
-        self.replay.restore(snapshot["replay"])
-        self.learner.restore(snapshot["learner"])
+    def _count_episodes(self, outcome: Outcome) -> Episodes:
+        self.frames += 1
+        self.earned += outcome.rewards
+        if not len(games := outcome.crashed.nonzero()[0]):
+            return NO_EPISODES
+        ended = episodes_of(outcome.scores[games], self.frames[games], reward=self.earned[games])
+        self.frames[games], self.earned[games] = 1, 0
+        self.episodes += len(ended)
+        return ended
 
-
-def make_agent(settings: Dqn, course: Course, seed: int) -> DqnAgent:
-    arena = arena_of(settings, streams(seed, Purpose.PIPES, settings.games), course)
-    if isinstance(settings, PixelDqn):  # the authors open with one step without a flap
-        arena.step(np.zeros(settings.games, np.bool_))
-    sampling = stream(seed, Purpose.REPLAY)
-    replay = Replay(
-        arena.observe(), settings.replay, settings.history, sampling, encoder_of(settings)
-    )
-    network = q_network(settings, seed)
-    learner = (
-        SparseLearner(network, settings, tf.config.threading.get_inter_op_parallelism_threads() or 1)
-        if isinstance(settings, PixelDqn) and not tf.config.list_physical_devices("GPU")
-        else Learner(network, settings)
-    )
-    exploration = streams(seed, Purpose.EXPLORATION, settings.games)
-    return DqnAgent(settings, arena, replay, learner, exploration)
+    def _learn(self, updates: int) -> tuple[float, float]:
+        """Return the summed loss and mean Q. It leaves the newest states' values in `q`."""
+        settings, states, totals = self.settings, self.replay.states(), np.zeros(2)
+        if not updates:
+            self.q = self.learner.q(states)
+        while updates:
+            count = updates if settings.clock == "steps" else min(updates, UPDATES_A_CALL)
+            sums, self.q = self.learner.learn(self.replay.sample(count, settings.batch), states)
+            totals, updates = totals + sums, updates - count
+        loss, mean_q = totals.tolist()
+        return loss, mean_q

@@ -1,14 +1,17 @@
 """Experience replay that stores each observation once and rebuilds the stacks."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flappylab.agents.neural.encoding import Encoder
 from flappylab.compiled import compiled
-from flappylab.game.arena import Arrays, Outcome
+from flappylab.game.outcome import Outcome
 from flappylab.game.streams import uniform
+from flappylab.state import SavedAttributes
+
+Encoder = Callable[[NDArray[Any]], NDArray[Any]]  # of a batch of observations
 
 
 class Batches(NamedTuple):
@@ -20,8 +23,10 @@ class Batches(NamedTuple):
     crashed: NDArray[np.bool_]
 
 
-class Replay:
+class Replay(SavedAttributes):
     """A ring of rounds. A round holds each game's action, reward and following observation."""
+
+    saved = ("observations", "flaps", "rewards", "crashed", "rounds", "draws")
 
     def __init__(
         self, first: NDArray[Any], capacity: int, history: int, stream: int, encode: Encoder
@@ -34,12 +39,12 @@ class Replay:
         self.flaps = np.zeros(ring, np.bool_)
         self.rewards = np.zeros(ring, np.float32)
         self.crashed = np.zeros(ring, np.bool_)
-        self.counts = np.zeros(2, np.int64)  # rounds added, random numbers drawn
+        self.rounds = self.draws = 0  # added so far; random numbers used so far
         self.observations[0] = self.observations[len(self.flaps) - history + 1 :] = first
 
     def add(self, flaps: NDArray[np.bool_], outcome: Outcome) -> None:
-        self.counts[0] += 1
-        slot = self.counts[0] % len(self.flaps)
+        self.rounds += 1
+        slot = self.rounds % len(self.flaps)
         self.observations[slot] = self.encode(outcome.observations)
         self.flaps[slot] = flaps
         self.rewards[slot] = outcome.rewards
@@ -47,15 +52,16 @@ class Replay:
 
     def states(self) -> NDArray[Any]:
         """Each game's newest observations, newest first. A crash does not clear them."""
-        slots = (self.counts[0] - np.arange(self.history)) % len(self.flaps)
+        slots = (self.rounds - np.arange(self.history)) % len(self.flaps)
         return self.observations[slots].swapaxes(0, 1)
 
     def sample(self, updates: int, size: int) -> Batches:
         """Batches drawn uniformly, each without replacement."""
         ring, games = self.flaps.shape
-        stored = min(self.counts[0], self.rounds_kept) * games
-        ages, game = np.divmod(_draw(self.stream, self.counts, stored, updates, size), games)
-        slots = (self.counts[0] - ages[..., None] - np.arange(self.history + 1)) % ring
+        stored = min(self.rounds, self.rounds_kept) * games
+        picks, self.draws = _draw(self.stream, self.draws, stored, updates, size)
+        ages, game = np.divmod(picks, games)
+        slots = (self.rounds - ages[..., None] - np.arange(self.history + 1)) % ring
         rows = slots * games + game[..., None]
         flat = self.observations.reshape(ring * games, *self.observations.shape[2:])
         newest = rows[..., 0]
@@ -66,24 +72,17 @@ class Replay:
             self.crashed.take(newest),
         )
 
-    def snapshot(self) -> Arrays:
-        names = ("observations", "flaps", "rewards", "crashed", "counts")
-        return {name: getattr(self, name) for name in names}
-
-    def restore(self, snapshot: Arrays) -> None:
-        vars(self).update(snapshot)
-
 
 @compiled
 def _draw(
-    stream: int, counts: NDArray[np.int64], stored: int, updates: int, size: int
-) -> NDArray[np.int64]:
+    stream: int, draws: int, stored: int, updates: int, size: int
+) -> tuple[NDArray[np.int64], int]:
     picks = np.empty((updates, size), np.int64)
     for batch in picks:
         filled = 0
         while filled < size:
-            batch[filled] = int(uniform(stream, counts[1]) * stored)
-            counts[1] += 1
+            batch[filled] = int(uniform(stream, draws) * stored)
+            draws += 1
             if batch[filled] not in batch[:filled]:
                 filled += 1
-    return picks
+    return picks, draws

@@ -6,10 +6,7 @@ for every state that does not list it, so it takes all the errors, less those of
 
 import numpy as np
 
-from flappylab.agents.neural.adam_constants import BETA_1, BETA_2, EPSILON
-from flappylab.agents.dqn.sparse import lanes
 from flappylab.agents.dqn.sparse.forward import Layers, combine
-from flappylab.agents.dqn.sparse.lanes import LANES, Lanes, add_to, load, multiply_add, store
 from flappylab.agents.dqn.sparse.layer import (
     BLACK,
     CHUNK,
@@ -24,6 +21,9 @@ from flappylab.agents.dqn.sparse.layer import (
     transpose,
 )
 from flappylab.agents.dqn.sparse.tiling import Floats, Indices
+from flappylab.agents.neural import lanes
+from flappylab.agents.neural.adam_constants import BETA_1, BETA_2, EPSILON
+from flappylab.agents.neural.lanes import LANES, Lanes, add_to, load, multiply_add, store
 from flappylab.compiled import in_place
 
 AHEAD = 1024  # how many weights before their turn they are fetched from memory

@@ -3,8 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from flappylab.agents.dqn.sparse import lanes
-from flappylab.agents.dqn.sparse.lanes import LANES, Lanes, load, store
 from flappylab.agents.dqn.sparse.layer import (
     BLACK,
     CHUNK,
@@ -16,6 +14,8 @@ from flappylab.agents.dqn.sparse.layer import (
     place,
 )
 from flappylab.agents.dqn.sparse.tiling import BLOCKS, FRAMES_A_CELL, Floats
+from flappylab.agents.neural import lanes
+from flappylab.agents.neural.lanes import LANES, Lanes, load, store
 from flappylab.compiled import in_place
 from flappylab.game.geometry import FRAME_SIDE
 

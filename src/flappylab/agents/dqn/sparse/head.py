@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flappylab.agents.dqn.sparse import backward
-from flappylab.agents.dqn.sparse.lanes import LANES
 from flappylab.agents.dqn.sparse.layer import ADAM_PARTS, WEIGHTS, zeros
 from flappylab.agents.dqn.sparse.tiling import Floats
+from flappylab.agents.neural.lanes import LANES
 from flappylab.compiled import compiled
 
 
@@ -20,7 +20,9 @@ class Head:
         self._adam = zeros(len(ADAM_PARTS), -(-self._ends[-1] // LANES) * LANES)
         self._gradients = zeros(self._adam.shape[1])
         weights, gradients = self.read(WEIGHTS), self._unpack(self._gradients)
-        layers = list(zip(weights[::2], weights[1::2], gradients[::2], gradients[1::2], strict=True))
+        layers = list(
+            zip(weights[::2], weights[1::2], gradients[::2], gradients[1::2], strict=True)
+        )
         outputs = 2 if dueling else 1  # the value comes before the advantages
         self._hidden, self._outputs = layers[:-outputs], layers[-outputs:]
         self._inputs: list[Floats] = []
@@ -29,7 +31,9 @@ class Head:
         self._inputs = [units]
         for kernel, bias, *_ in self._hidden:
             self._inputs.append(np.maximum(_product(self._inputs[-1], kernel) + bias, 0))
-        *value, q = (_product(self._inputs[-1], kernel) + bias for kernel, bias, *_ in self._outputs)
+        *value, q = (
+            _product(self._inputs[-1], kernel) + bias for kernel, bias, *_ in self._outputs
+        )
         return value[0] + _centred(q) if value else q
 
     def learn(self, by_q: Floats, rate: float) -> Floats:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flappylab.agents.dqn.sparse.lanes import LANES, LINE
 from flappylab.agents.dqn.sparse.tiling import Floats, Indices, Tiling
+from flappylab.agents.neural.lanes import LANES, LINE
 from flappylab.compiled import in_place
 
 BLACK = 0  # the black screen's slot

@@ -1,19 +1,21 @@
 """The DQN update on the sparse kernels."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import keras
 import numpy as np
 from numpy.typing import NDArray
 
-from flappylab.agents.neural.adam_constants import BETA_1, BETA_2
 from flappylab.agents.dqn.replay import Batches
-from flappylab.agents.dqn.sparse.layer import ADAM_PARTS, WEIGHTS
+from flappylab.agents.dqn.settings import PixelDqn
+from flappylab.agents.dqn.sparse.layer import WEIGHTS
 from flappylab.agents.dqn.sparse.network import SparseNetwork
 from flappylab.agents.dqn.targets import td_errors
-from flappylab.game.arena import Arrays
-from flappylab.settings.neural import PixelDqn
+from flappylab.agents.neural.adam_constants import BETA_1, BETA_2
+from flappylab.agents.neural.learner import ADAM_PART_NAMES, named
+from flappylab.state import Arrays
 
 STATE, NEXT_STATE = 1, 0  # how many frames back they begin in a transition's window
 
@@ -28,6 +30,7 @@ class SparseLearner:
         self.target = SparseNetwork(weights, settings, threads) if settings.target_sync else None
         self.q = self.online.q
         self.updates = 0
+        self.device = f"the CPU, with sparse kernels on {threads} thread{'s' * (threads > 1)}"
 
     @property
     def network(self) -> keras.Model:
@@ -60,15 +63,19 @@ class SparseLearner:
         return np.mean(errors * errors) / 2, q.max(axis=1).mean()
 
     def snapshot(self) -> Arrays:
-        arrays = [a for part in ADAM_PARTS for a in self.online.read(part)] + [np.array(self.updates)]
-        arrays += self.target.read(WEIGHTS) if self.target else []
-        return {str(index): array for index, array in enumerate(arrays)}
+        arrays: Arrays = {}
+        for name, network, part in self._stored_parts():
+            arrays |= named(name, self._keras_network, network.read(part))
+        return arrays | {"updates": np.array(self.updates)}
 
     def restore(self, snapshot: Arrays) -> None:
-        arrays = [snapshot[str(index)] for index in range(len(snapshot))]
-        n = len(self._keras_network.weights)
-        for part in ADAM_PARTS:
-            self.online.write(part, arrays[part * n : (part + 1) * n])
-        self.updates = int(arrays[3 * n])
+        for name, network, part in self._stored_parts():
+            keys = named(name, self._keras_network, self._keras_network.weights)
+            network.write(part, [snapshot[key] for key in keys])
+        self.updates = int(snapshot["updates"])
+
+    def _stored_parts(self) -> Iterator[tuple[str, SparseNetwork, int]]:
+        for part, name in enumerate(ADAM_PART_NAMES):
+            yield name, self.online, part
         if self.target:
-            self.target.write(WEIGHTS, arrays[3 * n + 1 :])
+            yield "target", self.target, WEIGHTS

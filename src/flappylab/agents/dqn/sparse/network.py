@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from flappylab.agents.dqn.settings import PixelDqn
 from flappylab.agents.dqn.sparse.head import Head
 from flappylab.agents.dqn.sparse.layer import WEIGHTS
 from flappylab.agents.dqn.sparse.tiling import Floats
 from flappylab.agents.dqn.sparse.trunk import Trunk
-from flappylab.settings.neural import PixelDqn
 
 TRUNK_ARRAYS = 8  # a kernel and a bias for three convolutions and one dense layer
 STATES_AT_ONCE = 64  # in play
@@ -41,6 +41,8 @@ class SparseNetwork:
         return [array.reshape(shape) for array, shape in zip(arrays, self._shapes, strict=True)]
 
     def write(self, part: int, arrays: Sequence[NDArray[Any]]) -> None:
+        if [array.shape for array in arrays] != self._shapes:
+            raise ValueError("these are another network's arrays")
         self.trunk.write(part, arrays[:TRUNK_ARRAYS])
         self.head.write(part, arrays[TRUNK_ARRAYS:])
 

@@ -11,11 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flappylab.agents.dqn.sparse.lanes import LANES
+from flappylab.agents.dqn.convolutions import CONVOLUTIONS, Convolution, kernel_shapes
+from flappylab.agents.neural.lanes import LANES
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.int64]
-BLOCKS = 21  # of 4 by 4 pixels, along a frame with its border of 2
+FIRST, SECOND, THIRD = CONVOLUTIONS
+BLOCKS = FIRST.side + 1  # of 4 by 4 pixels, along a frame with its border of 2
 FRAMES_A_CELL = 4
 
 
@@ -28,42 +30,47 @@ class Tiling(NamedTuple):
 
 
 def tilings(history: int, units: int) -> list[Tiling]:
-    return [_first(history), _second(), _third(), _dense(units)]
+    first, second, third = kernel_shapes(history)
+    return [_first(first), _second(second), _third(third), _dense(units)]
 
 
-def _first(history: int) -> Tiling:
-    """8 by 8, stride 4. A cell is a block of four frames, and a tile feeds two neighbours."""
-    kernel = _places((8, 8, history, 32), axis=2, multiple=FRAMES_A_CELL)
+def _first(shape: tuple[int, ...]) -> Tiling:
+    """A cell is a block of four frames, and a tile feeds two neighbours."""
+    kernel, line = _places(shape, axis=2, multiple=FRAMES_A_CELL), FIRST.side + 2
     # [stride down, line in it, stride across, pixel in it, group, frame, filter]
-    kernel = kernel.reshape(2, 4, 2, 4, -1, FRAMES_A_CELL, 32)[::-1, :, ::-1]
+    axes = 2, FIRST.stride, 2, FIRST.stride, -1, FRAMES_A_CELL, FIRST.filters
+    kernel = kernel.reshape(axes)[::-1, :, ::-1]
     group, y, x = np.indices((kernel.shape[4], BLOCKS, BLOCKS)).reshape(3, -1)
     weights = kernel.transpose(4, 0, 5, 1, 3, 2, 6)  # [group, tile, 3 of input, 2 of output]
-    return _convolution(weights, group, y * 22 + x, np.array([0, 22]), _border(20, 1, 32))
+    return _convolution(weights, group, y * line + x, np.array([0, line]), _border(FIRST))
 
 
-def _second() -> Tiling:
-    """4 by 4, stride 2. A cell is two neighbours, and odd and even lines have their own weights."""
+def _second(shape: tuple[int, ...]) -> Tiling:
+    """A cell is two neighbours, and odd and even lines have their own weights."""
     # [stride down, line in it, stride across, neighbour, channel, filter]
-    kernel = _places((4, 4, 32, 64)).reshape(2, 2, 2, 2, 32, 64)[::-1, :, ::-1]
-    y, x = np.indices((22, 11)).reshape(2, -1)
-    group = np.where((y > 0) & (y < 21), y % 2, -1)
-    weights = kernel.swapaxes(0, 1)
-    return _convolution(weights, group, y // 2 * 12 + x, _square(2, 12), _border(10, 1, 64))
+    kernel = _places(shape).reshape(2, SECOND.stride, 2, SECOND.stride, *shape[2:])[::-1, :, ::-1]
+    lines, line = FIRST.side + 2, SECOND.side + 2
+    y, x = np.indices((lines, lines // 2)).reshape(2, -1)
+    group = np.where((y > 0) & (y <= FIRST.side), y % 2, -1)
+    corners = y // 2 * line + x
+    return _convolution(kernel.swapaxes(0, 1), group, corners, _square(2, line), _border(SECOND))
 
 
-def _third() -> Tiling:
-    """3 by 3, stride 1."""
-    weights = _places((3, 3, 64, 64))[::-1, ::-1]
-    group = np.pad(np.zeros((10, 10), int), 1, constant_values=-1).ravel()
-    return _convolution(weights, group, _square(12, 14), _square(3, 14), _border(10, 2, 64))
+def _third(shape: tuple[int, ...]) -> Tiling:
+    """A cell is one place in the picture."""
+    group = np.pad(np.zeros((SECOND.side, SECOND.side), int), 1, constant_values=-1).ravel()
+    line = THIRD.side + 2 * _thickness(THIRD)
+    corners, shifts = _square(SECOND.side + 2, line), _square(THIRD.size, line)
+    return _convolution(_places(shape)[::-1, ::-1], group, corners, shifts, _border(THIRD))
 
 
 def _dense(units: int) -> Tiling:
     """Each place in the picture is a group."""
-    kernel = _places((100, LANES, units), axis=2, multiple=LANES)
-    weights = kernel.reshape(100, LANES, -1, LANES).swapaxes(1, 2).ravel()
+    places = _places((THIRD.side, THIRD.side))
+    kernel = _places((places.size, THIRD.filters, units), axis=2, multiple=LANES)
+    weights = kernel.reshape(places.size, LANES, -1, LANES).swapaxes(1, 2).ravel()
     biases = _places((units,), multiple=LANES)
-    group = np.pad(_places((10, 10)), 2, constant_values=-1).ravel()
+    group = np.pad(places, _thickness(THIRD), constant_values=-1).ravel()
     targets = np.tile(np.arange(0, len(biases), LANES), (len(group), 1))
     return Tiling(weights, biases, group, targets, np.zeros((1, len(biases)), np.float32))
 
@@ -89,6 +96,11 @@ def _square(side: int, line: int) -> Indices:
     return (np.arange(side)[:, None] * line + np.arange(side)).ravel()
 
 
-def _border(side: int, thickness: int, channels: int) -> Floats:
-    inside = np.zeros((side, side), np.float32)
-    return np.pad(inside, thickness, constant_values=-np.inf).reshape(-1, 1).repeat(channels, 1)
+def _thickness(layer: Convolution) -> int:
+    return layer.size // layer.stride - 1
+
+
+def _border(layer: Convolution) -> Floats:
+    inside = np.zeros((layer.side, layer.side), np.float32)
+    picture = np.pad(inside, _thickness(layer), constant_values=-np.inf)
+    return picture.reshape(-1, 1).repeat(layer.filters, 1)

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flappylab.agents.dqn.sparse import backward, forward
-from flappylab.agents.dqn.sparse.lanes import LANES, LINE
 from flappylab.agents.dqn.sparse.layer import (
     BLACK,
     WEIGHTS,
@@ -22,6 +21,7 @@ from flappylab.agents.dqn.sparse.layer import (
     zeros,
 )
 from flappylab.agents.dqn.sparse.tiling import Floats, Indices, tilings
+from flappylab.agents.neural.lanes import LANES, LINE
 
 CELL_SHARDS = 8  # of the dense layer's input
 BATCH_SHARDS = 4  # of the convolutions' gradients; each costs half a megabyte of memory traffic
@@ -32,7 +32,7 @@ class Trunk:
         """`capacity` is the most states in one forward pass."""
         self.history, self.units, self.capacity = history, units, capacity
         self._tilings = tilings(history, units)
-        self.layers = tuple(
+        self.layers: forward.Layers = tuple(
             make_layer(tiling, capacity + 1, depth == 0, depth == len(self._tilings) - 1)
             for depth, tiling in enumerate(self._tilings)
         )
@@ -118,6 +118,8 @@ class Trunk:
 
     def write(self, part: int, arrays: Sequence[NDArray[Any]]) -> None:
         for (places, state), array in zip(self._states(), arrays, strict=True):
+            if array.size != places.max() + 1:
+                raise ValueError(f"the kernels have no layer of shape {array.shape}")
             state[part] = np.append(array, np.float32(0))[places]
         self._weights_changed()
 
@@ -127,13 +129,13 @@ class Trunk:
         self._weights_changed()
 
     def _learn_convolution(self, depth: int, rate: float) -> None:
-        layer, above = self.layers[depth : depth + 2]
-        shards = tuple(totals[depth] for totals in self._totals)
-        backward.gather(shards)
+        layer, above = self.layers[depth], self.layers[depth + 1]
+        shards = [totals[depth] for totals in self._totals]
+        backward.gather(tuple(shards))
         backward.learn_convolution(layer, above, self._scratch[0], shards[0], rate)
         errors = shards[0].errors.reshape(layer.black_sums.shape)
         by_channel = np.zeros(LANES, np.float32)
-        by_channel[: errors.shape[1]] = errors.sum(axis=0)
+        by_channel[: layer.black_sums.shape[1]] = errors.sum(axis=0)
         backward.adam(layer.biases, by_channel, rate)
         errors[:] = 0
 

@@ -1,0 +1,29 @@
+"""Start TensorFlow quietly, and so that results do not depend on the number of threads."""
+
+import os
+from functools import cache
+
+
+@cache
+def start_tensorflow() -> None:
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+    os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")  # workers share a GPU
+    os.environ["KERAS_BACKEND"] = "tensorflow"
+    # Its first notices are printed from C++ before the log level applies.
+    stderr = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        import tensorflow as tf
+
+        # Threads inside an operation would change the order of its sums.
+        tf.config.threading.set_intra_op_parallelism_threads(1)
+        tf.config.threading.set_inter_op_parallelism_threads(1)
+        if tf.config.list_physical_devices("GPU"):
+            tf.config.experimental.enable_op_determinism()
+            tf.config.experimental.enable_tensor_float_32_execution(False)
+        tf.function(tf.negative, jit_compile=True, autograph=False)(tf.ones(1))  # XLA's notice
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)

@@ -1,0 +1,1 @@
+"""What a player sees. Each observer fills one row of `out` for each game."""

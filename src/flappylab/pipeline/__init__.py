@@ -1,0 +1,1 @@
+"""What DVC's stages call, and the commands that look after the pipeline's results."""

@@ -1,0 +1,133 @@
+"""Train an experiment's seeds and write its run."""
+
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from flappylab.errors import UserCodeError, say
+from flappylab.files import Files
+from flappylab.runs.folder import Run, open_run, seed_name
+from flappylab.runs.origin import Fingerprint, Origin, digest_of
+from flappylab.runs.outline import Outline, SeedOutline
+from flappylab.runs.project import Project
+from flappylab.runs.staging import staged_run
+from flappylab.runs.writing import seal, write_files, write_sweep
+from flappylab.settings.experiment import Experiment
+from flappylab.settings.layers import differences, stored_form
+from flappylab.training.fingerprints import current_fingerprints
+from flappylab.training.job import Job
+from flappylab.training.plan import Plan, SeedPlan, earlier_runs, files_of, with_network
+from flappylab.training.store import Shelf
+from flappylab.training.workers import Task, Workers
+
+REPLACED = "replaced"  # in the store: runs that have no origin to be shelved by
+
+
+def train(
+    experiment: Experiment,
+    project: Project,
+    out: Path,
+    workers: Workers,
+    fresh: bool = False,
+    adopts: Path | None = None,
+) -> Run:
+    """It replaces any run in `out`, but keeps that run's seeds in the store if they were slow."""
+    experiment.inputs()  # a bad course is named before any work starts
+    with staged_run(out) as folder:
+        earlier, faults = earlier_runs(out, project.runs / experiment.name)
+        fingerprints = None
+        if not experiment.is_quick:
+            fingerprints = current_fingerprints([experiment], workers)[experiment.name]
+            if not fresh:
+                earlier = [_traced(run, experiment, fingerprints[0], workers) for run in earlier]
+        plan = Plan(experiment, fingerprints, project.store, earlier, fresh, adopts)
+        if fingerprints:
+            say("\n".join(faults + plan.describe(workers.count)))
+        _fill(folder, plan, workers)
+        seal(folder, experiment.settings, plan.origins, experiment.policy_in_git)
+        for run in earlier:
+            if run.folder.resolve() == out.resolve():
+                _shelve(run, project.store)
+    return open_run(out, experiment.description)
+
+
+def summary(run: Run) -> str:
+    if run.is_sweep:
+        return f"{run.folder}: {len(run.outlines)} points of {run.settings.seeds} seeds"
+    final = run.tallies[run.settings.seed_numbers.index(run.median_seed)]
+    capped = f"; {final.capped:,} of those games hit a cap" if final.capped else ""
+    return (
+        f"{run.folder}: the median seed of {run.settings.seeds} ends with {final.pipes:,} pipes "
+        f"and {final.crashes:,} crashes in {final.episodes:,} games, "
+        f"a score of {final.score:,.1f}{capped}"
+    )
+
+
+def _fill(folder: Path, plan: Plan, workers: Workers) -> None:
+    experiment, outlines = plan.experiment, dict[int, SeedOutline]()
+
+    def take(index: int, files: Files) -> None:
+        if experiment.is_sweep:
+            outlines[index] = SeedOutline.from_json(json.loads(files["outline.json"]))
+        else:
+            write_files(folder / seed_name(plan.seeds[index].job.seed), files)
+
+    waiting: list[tuple[int, SeedPlan]] = []
+    for index, seed in enumerate(plan.seeds):
+        if files := seed.finished():
+            take(index, files)
+        else:
+            waiting.append((index, seed))
+    failure = None
+    tasks = [Task("seed:train_seed", seed.job) for _, seed in waiting]
+    for position, future in workers.run(tasks, experiment.name):
+        index, seed = waiting[position]
+        if isinstance(error := future.exception(), UserCodeError):  # the other seeds go on
+            failure = failure or UserCodeError(f"{experiment.name}, seed {seed.job.seed}: {error}")
+            continue
+        if seed.shelf:
+            seed.shelf.save_finished(seed.job.seed, future.result())
+        take(index, future.result())
+    if failure:
+        raise failure
+    if experiment.is_sweep:
+        swept, count = differences(*experiment.points), experiment.settings.seeds
+        points = [
+            Outline(
+                "",
+                settings,
+                [outlines[point * count + seed] for seed in range(count)],
+                {key: values[point] for key, values in swept.items()},
+            )
+            for point, settings in enumerate(experiment.points)
+        ]
+        write_sweep(folder, points)
+
+
+def _shelve(run: Run, store: Path) -> None:
+    for point, origin in enumerate(run.origins):
+        shelf = Shelf(store, origin)
+        for seed in origin.settings.seed_numbers:
+            stored = shelf.finished(seed)
+            if (files := with_network(files_of(run, point, seed), stored)) != stored:
+                shelf.save_finished(seed, files)
+    if run.settings.step_budget and not run.origins:
+        kept = store / REPLACED / f"{run.name}-{digest_of(stored_form(run.settings))}"
+        shutil.copytree(run.folder, kept, dirs_exist_ok=True)
+        say(f"The run that was in {run.folder} is kept in {kept}")
+
+
+def _traced(run: Run, experiment: Experiment, now: Fingerprint, workers: Workers) -> Run:
+    """A run of format 1 has no fingerprint. It gets today's, if today's code repeats its start."""
+    if run.format != 1 or run.is_sweep or experiment.is_sweep:
+        return run
+    inputs = experiment.inputs()[0]
+    origin = Origin(run.settings, inputs.digest, now)
+    if not origin.gives_same_seeds(origin._replace(settings=experiment.settings)):
+        return run
+    job = Job(run.settings, run.settings.seed_numbers[0], inputs)
+    ((_, future),) = workers.run(
+        [Task("retrace:retrace_training", job, run.seed_files(job.seed))], "checking"
+    )
+    return run if future.result() else replace(run, assumed_origins=(origin,))
