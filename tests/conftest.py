@@ -1,4 +1,5 @@
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -8,22 +9,37 @@ from pathlib import Path
 
 # Set before Numba is imported, so that a wrong index in compiled code fails a test.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
-os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+# The copies of the project that tests make then share their compiled code.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent / "__pycache__"))
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 for name in ("FLAPPYLAB_STORE", "FLAPPYLAB_SCHEDULER"):
     os.environ.pop(name, None)
 
 import numpy as np  # noqa: E402
 import pytest  # noqa: E402
 
-from flappylab.settings.params import read_experiments  # noqa: E402
+from flappylab.agents.neural.tensorflow_setup import start_tensorflow  # noqa: E402
+from flappylab.runs.project import Project  # noqa: E402
+from flappylab.training.job import Job  # noqa: E402
 
 ROOT = Path(__file__).parents[1]
 FLAPPYLAB = [sys.executable, "-m", "flappylab"]
-COPIED = ("src", "scripts", "courses", "experiments", "dvc.yaml", "params.yaml", "Makefile")
+COPIED = ("src", "scripts", "courses", "experiments", "examples", "published", "dvc.yaml")
+COPIED += ("params.yaml", "requirements.txt", ".dvc/config", ".dvcignore", ".gitignore")
 
 
 def settings_of(name, *assignments):
-    return read_experiments(ROOT / "params.yaml")[name].with_overrides(assignments).settings
+    return experiments_in(ROOT)[name].with_overrides(assignments).settings
+
+
+def experiments_in(folder):
+    return Project(folder / "params.yaml").experiments
+
+
+def session_of(name, *assignments):
+    from flappylab.training.session import Session
+
+    return Session(Job(settings_of(name, *assignments)))
 
 
 def recording(name):
@@ -32,16 +48,15 @@ def recording(name):
 
 def played_states(count, history):
     """Stacks of the pilot's frames, newest first, from the empty opening to a screen of pipes."""
-    from flappylab.agents.neural.encoding import encoder_of
-    from flappylab.agents.worlds import arena_of
-    from flappylab.game.course import RANDOM_COURSE
+    from flappylab.agents.neural.memory import encode
+    from flappylab.game.arena import CompiledArena
     from flappylab.game.pilot import pilot_flaps
 
     settings = settings_of("dqn")
-    arena = arena_of(settings, np.arange(1), RANDOM_COURSE)
+    arena = CompiledArena(settings.setup, np.arange(1))
     frames = [arena.step(pilot_flaps(arena.games, 100)).observations[0].copy() for _ in range(300)]
     newest = np.random.default_rng(0).integers(history, len(frames), (count, 1))
-    return encoder_of(settings)(np.array(frames)[newest - np.arange(history)])
+    return encode(settings.encoding, np.array(frames))[newest - np.arange(history)]
 
 
 def sets(*assignments):
@@ -75,6 +90,7 @@ def start(*arguments, cwd, env=None, program=FLAPPYLAB):
         [*program, *map(str, arguments)],
         cwd=cwd,
         env=environment(env),
+        stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -107,13 +123,19 @@ def files_in(folder):
 def make_project(folder):
     folder.mkdir(exist_ok=True)
     shutil.copy(ROOT / "params.yaml", folder)
-    shutil.copytree(ROOT / "experiments", folder / "experiments")
+    for name in ("experiments", "examples"):
+        shutil.copytree(ROOT / name, folder / name)
     return folder
 
 
 def run(folder, command, ok=True):
     done = subprocess.run(
-        shlex.split(command), cwd=folder, env=environment(), capture_output=True, text=True
+        shlex.split(command),
+        stdin=subprocess.DEVNULL,
+        cwd=folder,
+        env=environment(),
+        capture_output=True,
+        text=True,
     )
     assert (done.returncode == 0) == ok, done.stdout + done.stderr
     return done.stdout + done.stderr
@@ -121,8 +143,11 @@ def run(folder, command, ok=True):
 
 def clone(folder, experiments):
     (folder / ".dvc").mkdir(parents=True)
-    for name in (*COPIED, ".dvc/config", ".dvcignore", ".gitignore"):
-        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
+    for name in COPIED:
+        if (ROOT / name).is_dir():
+            shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("numba-*"))
+        else:
+            shutil.copy(ROOT / name, folder / name)
     text = (folder / "params.yaml").read_text()
     (folder / "params.yaml").write_text(text[: text.index("\ntabular:") + 1] + experiments)
     for command in ("init -q", "config user.name test", "config user.email test@example.com"):
@@ -130,9 +155,23 @@ def clone(folder, experiments):
     return folder
 
 
+def commit(folder):
+    run(folder, "git add -A")
+    run(folder, "git commit -qm published")
+    return folder
+
+
+def stages_run(folder, command="dvc repro"):
+    return set(re.findall(r"Running stage '(.*)':", run(folder, command)))
+
+
 @pytest.fixture
 def project(tmp_path):
     return make_project(tmp_path / "mon projet é")
+
+
+def pytest_sessionstart():
+    start_tensorflow()  # before a test's own use of Keras fixes its number of threads
 
 
 def pytest_collection_modifyitems(items):

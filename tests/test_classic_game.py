@@ -8,6 +8,7 @@ from gymnasium.utils.env_checker import check_env
 
 from flappylab.errors import FlappyError
 from flappylab.game import sprites
+from flappylab.game.definitions import CLASSIC
 from flappylab.game.physics import hits_pipe, new_games
 from flappylab.game.rules import make_rules
 from flappylab.game.screen import picture
@@ -52,7 +53,7 @@ def test_a_flap_at_minus_48_or_higher_up_counts_as_no_flap():
 
 
 def test_collisions_equal_those_of_pygames_masks():
-    rng, rules, game = np.random.default_rng(0), make_rules("classic"), new_games(0)[0]
+    rng, rules, game = np.random.default_rng(0), make_rules(CLASSIC), new_games(0)[0]
     upper, lower = (pygame.mask.from_surface(picture(sprites.PIPE, turn), 0) for turn in (180, 0))
     birds = [pygame.mask.from_surface(picture(wing), 0) for wing in sprites.WINGS]
     outcomes = []

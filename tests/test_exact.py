@@ -8,9 +8,9 @@ import pytest
 from conftest import ROOT, flappylab, sets
 
 from flappylab import load_policy
-from flappylab.agents.grid import state_of
-from flappylab.exact.certify import certify
+from flappylab.agents.tabular.grid import state_of
 from flappylab.exact.safety import safe_states
+from flappylab.game.definitions import CLASSIC
 from flappylab.game.rules import make_rules
 
 BEST = ROOT / "results/runs/q_best"
@@ -42,7 +42,7 @@ def test_one_planted_fault_deep_in_a_rare_course_is_found():
             break
         q[state] = kept
     assert fly(policy, tops)
-    (course,) = certify(q.reshape(-1), policy.grid, make_rules("classic")).counterexamples
+    (course,) = policy.certify().counterexamples
     assert fly(policy, course)
 
 
@@ -60,4 +60,4 @@ def test_evaluate_and_watch_replay_a_counterexample(project):
 @pytest.mark.parametrize(("gap", "possible"), [(100, True), (60, False)])
 def test_a_safe_strategy_exists_only_with_a_wide_enough_gap(gap, possible):
     """q_best is the witness at 100 px. At 60 px, the 24 px bird cannot make a 45 px flap."""
-    assert safe_states(make_rules("classic", gap)).start_is_safe == possible
+    assert safe_states(make_rules(CLASSIC, gap)).start_is_safe == possible

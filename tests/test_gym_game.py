@@ -3,22 +3,18 @@
 import gymnasium
 import numpy as np
 import pytest
-from conftest import ROOT, settings_of
+from conftest import ROOT
 from flappy_bird_gymnasium import FlappyBirdEnv
 
 import flappylab
-from flappylab.agents.evaluation import evaluate
 from flappylab.game.pilot import pilot_flaps
-from flappylab.runs.baselines import package_model
-from flappylab.runs.folder import open_run
-from flappylab.runs.scores import tally
-from flappylab.settings.neural import Evaluation
+from flappylab.pipeline.baselines import PackageModel
 
 
-def play_both(lidar, seed, steps, choose, on_reset=lambda: None):
+def play_both(lidar, seed, steps, choose, on_reset=lambda: None, **options):
     """Return the rewards and the best score seen."""
-    ours = gymnasium.make("flappylab/Gym-v0", use_lidar=lidar).unwrapped
-    real, rewards, best = FlappyBirdEnv(use_lidar=lidar), set(), 0
+    ours = gymnasium.make("flappylab/Gym-v0", use_lidar=lidar, **options).unwrapped
+    real, rewards, best = FlappyBirdEnv(use_lidar=lidar, **options), set(), 0
     seen = real.reset(seed=seed)[0]
     assert np.array_equal(ours.reset(seed=seed)[0], seen)
     for _ in range(steps):
@@ -27,7 +23,7 @@ def play_both(lidar, seed, steps, choose, on_reset=lambda: None):
         assert np.array_equal(mine, seen)
         assert my_rest == rest
         rewards, best = rewards | {rest[0]}, max(best, rest[-1]["score"])
-        if rest[1]:
+        if rest[1] or rest[2]:
             on_reset()
             seen = real.reset()[0]
             assert np.array_equal(ours.reset()[0], seen)
@@ -44,23 +40,33 @@ def test_random_play_is_identical(lidar, steps, flap_chance):
 
 @pytest.mark.parametrize(("lidar", "steps"), [(False, 10_000), (True, 1000)])
 def test_play_among_recycled_pipes_is_identical(lidar, steps):
-    _, best = play_both(lidar, 3, steps, lambda env, _: pilot_flaps(env._games, 100)[0])
+    _, best = play_both(lidar, 3, steps, lambda env, _: pilot_flaps(np.array([env.game]), 100)[0])
     assert best > 3
 
 
 @pytest.mark.parametrize("name", ["gym_dqn", "gym_dqn_lidar", "gym_best", "gym_lidar_best"])
 def test_each_committed_policy_plays_the_real_package(name):
     folder = ROOT / "results" / "runs" / name
-    policy, lidar = flappylab.load_policy(folder), open_run(folder).settings.sense == "lidar"
+    policy, lidar = flappylab.load_policy(folder), "lidar" in name
     _, best = play_both(lidar, 0, 1500, lambda _, seen: policy.act(seen), policy.reset)
     assert best >= 10
 
 
 def test_the_packages_model_scores_alike_on_both_engines():
-    settings, test = settings_of("gym_dqn"), Evaluation(games=60, max_score=10, epsilon=0.01)
+    size = {"episodes": 60, "max_score": 10, "use_lidar": False, "pipe_gap": 95}
     ours, real = (
-        tally(evaluate(package_model(settings), settings, test, 0, on_package=on_package))
-        for on_package in (False, True)
+        flappylab.evaluate(PackageModel(), env, **size)
+        for env in ("flappylab/Gym-v0", "FlappyBird-v0")
     )
     assert ours.pipes > 100
     assert ours.pipes == pytest.approx(real.pipes, rel=0.35)
+
+
+@pytest.mark.parametrize(("lidar", "steps"), [(False, 3000), (True, 400)])
+def test_the_packages_options_mean_the_same(lidar, steps):
+    options = {"score_limit": 2, "normalize_obs": False, "pipe_gap": 120, "bird_color": "blue"}
+    options |= {"screen_size": (288, 512), "audio_on": False, "background": None}
+    _, best = play_both(
+        lidar, 3, steps, lambda env, _: pilot_flaps(np.array([env.game]), 120)[0], **options
+    )
+    assert best == 2

@@ -3,18 +3,20 @@
 import keras
 import numpy as np
 import pytest
-from conftest import played_states, settings_of
+import tensorflow as tf
+from conftest import played_states, session_of, settings_of
 from keras import layers
 
-from flappylab.agents.dqn.agent import make_agent
-from flappylab.agents.exploration import epsilon_at
+from flappylab.agents.dqn import choice
+from flappylab.agents.dqn.convolutions import CONVOLUTIONS
 from flappylab.agents.dqn.learner import Learner
-from flappylab.agents.networks import q_network
-from flappylab.agents.dqn.sparse.learner import SparseLearner
+from flappylab.agents.dqn.network import q_network
 from flappylab.agents.dqn.replay import Batches
+from flappylab.agents.dqn.sparse.learner import SparseLearner
+from flappylab.agents.exploration import epsilon_at
+from flappylab.agents.families import family_of
+from flappylab.agents.neural.adam import Adam
 from flappylab.errors import FlappyError
-from flappylab.game.course import RANDOM_COURSE
-from flappylab.runs.session import Session
 
 SMALL = ("hidden=[16]", "batch=32", "games=1", "warm_up=40", "update_every=1", "discount=0.99")
 
@@ -59,7 +61,7 @@ def assert_moved_alike(first, ours, theirs):
 @pytest.mark.parametrize("kind", [SparseLearner, Learner], ids=["sparse kernels", "as on a GPU"])
 def test_pixel_updates_equal_the_articles_recipe_in_plain_keras(kind):
     settings = settings_of("dqn")
-    network, plain = q_network(settings, seed=0), article_network()
+    network, plain = q_network(settings, 0, CONVOLUTIONS), article_network()
     plain.set_weights(first := network.get_weights())
     plain.compile(keras.optimizers.Adam(1e-4), "mse")
     learner = kind(network, settings)
@@ -79,7 +81,10 @@ def test_either_pixel_learner_continues_the_others_checkpoint_with_every_option_
     states = played_states(70, 2)
 
     def fresh_learners():
-        return (kind(q_network(settings, 0), settings) for kind in (SparseLearner, Learner))
+        return (
+            kind(q_network(settings, 0, CONVOLUTIONS), settings)
+            for kind in (SparseLearner, Learner)
+        )
 
     sparse, dense = fresh_learners()
     for _ in range(2):
@@ -89,6 +94,7 @@ def test_either_pixel_learner_continues_the_others_checkpoint_with_every_option_
             assert ours == pytest.approx(theirs, rel=1e-3, abs=1e-5)
         ours, theirs = sparse.snapshot(), dense.snapshot()
         assert ours.keys() == theirs.keys()
+        ours, first = ({key: arrays[key] for key in theirs} for arrays in (ours, first))
         assert_moved_alike(first.values(), ours.values(), theirs.values())
         sparse, dense = fresh_learners()
         sparse.restore(theirs)
@@ -96,12 +102,86 @@ def test_either_pixel_learner_continues_the_others_checkpoint_with_every_option_
         assert all(np.array_equal(array, theirs[key]) for key, array in sparse.snapshot().items())
 
 
-def test_a_second_thread_changes_no_bit_of_the_pixel_learner():
-    settings, states = settings_of("dqn", "hidden=[8]", "batch=4"), played_states(1, 4)
-    batches = random_batches(played_states(20, 5).reshape(5, 4, 5, 80, 80))
-    one, two = (SparseLearner(q_network(settings, 0), settings, threads) for threads in (1, 2))
-    np.testing.assert_equal(one.learn(batches, states), two.learn(batches, states))
-    np.testing.assert_equal(one.snapshot(), two.snapshot())
+@pytest.mark.parametrize("threads", [2, 3, 8])
+def test_more_threads_change_no_bit_of_the_sparse_learner(threads):
+    settings, states = settings_of("dqn", "hidden=[8]", "batch=10"), played_states(1, 4)
+    batches = random_batches(played_states(30, 5).reshape(3, 10, 5, 80, 80))
+    one, many = (
+        SparseLearner(q_network(settings, 0, CONVOLUTIONS), settings, n) for n in (1, threads)
+    )
+    np.testing.assert_equal(one.learn(batches, states), many.learn(batches, states))
+    np.testing.assert_equal(one.snapshot(), many.snapshot())
+
+
+def test_a_change_to_the_update_reaches_the_whole_pixel_network(monkeypatch):
+    def learner(*changes):
+        choice._agree.cache_clear()
+        return choice.pixel_learner(settings_of("dqn", "hidden=[8]", *changes), 0, 1)
+
+    assert type(learner()) is SparseLearner
+    assert type(learner("learner=tensorflow")) is Learner
+    apply = Adam.apply
+    monkeypatch.setattr(
+        Adam,
+        "apply",
+        lambda adam, found, rate: apply(adam, tf.clip_by_global_norm(found, 10)[0], rate),
+    )
+    assert "sparse kernels no longer make the update" in learner().device
+    with pytest.raises(FlappyError, match="set learner: tensorflow"):
+        learner("learner=sparse")
+    choice._agree.cache_clear()
+
+
+def test_the_tutorials_update_equals_pytorchs():
+    torch = pytest.importorskip("torch")
+    settings = settings_of("gym_tutorial")
+    network = q_network(settings, seed=0)
+    first = network.get_weights()
+    for array, inputs in zip(first[:3], (12, 12, 512), strict=True):  # as nn.Linear begins
+        assert 0.98 * inputs**-0.5 < np.abs(array).max() <= inputs**-0.5
+    weights = [torch.tensor(array, requires_grad=True) for array in first]
+    adam = torch.optim.Adam(weights, 1e-4)
+    # With so small inputs, Adam's ε and the scale of the loss matter.
+    batches = random_batches(np.random.default_rng(0).normal(0, 1e-5, (5, 32, 2, 12)).astype("f4"))
+
+    def q(states):
+        return torch.relu(states @ weights[0] + weights[1]) @ weights[2] + weights[3]
+
+    for batch in zip(*batches, strict=True):
+        windows, flaps, rewards, crashed = map(torch.tensor, batch)
+        targets = rewards + 0.99 * q(windows[:, 0]).max(1)[0].detach() * ~crashed
+        adam.zero_grad()
+        torch.nn.functional.mse_loss(q(windows[:, 1])[range(32), flaps.long()], targets).backward()
+        adam.step()
+    Learner(network, settings).learn(batches, batches.windows[0, :, :1])
+    assert_moved_alike(first, network.get_weights(), [array.detach().numpy() for array in weights])
+
+
+@pytest.mark.parametrize(
+    "experiment",
+    [
+        ("gym_dqn_lidar", "hidden=[70, 5]", "dueling=true"),
+        ("gym_lidar_best", "games=16", "hidden=[130]"),
+        ("dqn_best", "games=8", "history=2"),
+        ("dqn", "hidden=[8, 3]", "dueling=true", "replay=100"),
+    ],
+    ids=lambda experiment: experiment[0],
+)
+def test_a_stored_policy_has_its_keras_networks_values(experiment):
+    settings, rng = settings_of(*experiment), np.random.default_rng(0)
+    agent = session_of(*experiment).agent
+    state = agent.learner.snapshot()
+    agent.learner.restore(
+        {k: (a + rng.normal(0, 0.05, a.shape)).astype(a.dtype) for k, a in state.items()}
+    )
+    stored = family_of(settings).read_policy(settings, agent.files()["policy.keras"])
+    states = rng.random((3, settings.history, *settings.encoding.shape))
+    states = (states * 255).astype("u1") if experiment[0] == "dqn" else states.astype("f4")
+    inputs = states / 255 if experiment[0] == "dqn" else states
+    expected = agent.learner.network(
+        inputs if "best" in experiment[0] else np.moveaxis(inputs, 1, -1)
+    )
+    assert stored.q(states) == pytest.approx(expected.numpy(), rel=1e-3, abs=1e-4)
 
 
 @pytest.mark.parametrize("double", [False, True])
@@ -133,15 +213,14 @@ def test_dueling_q_is_the_value_plus_the_centred_advantage():
 
 
 def test_learning_starts_on_the_step_after_the_warm_up():
-    agent = make_agent(settings_of("gym_dqn", *SMALL), RANDOM_COURSE, seed=0)
+    agent = session_of("gym_dqn", *SMALL).agent
     rounds = [agent.play_round() for _ in range(43)]
     assert [played.updates for played in rounds] == [0] * 40 + [1] * 3
     assert rounds[40].epsilon == 1 > rounds[41].epsilon
 
 
 def test_the_tutorials_clock_makes_one_update_and_one_decay_an_episode():
-    settings = settings_of("gym_dqn", *SMALL, "clock=episodes", "epsilon.decay=0.5")
-    agent = make_agent(settings, RANDOM_COURSE, seed=0)
+    agent = session_of("gym_dqn", *SMALL, "clock=episodes", "epsilon.decay=0.5").agent
     rounds = [agent.play_round() for _ in range(300)][40:]
     assert [played.updates for played in rounds] == [len(played.episodes) for played in rounds]
     ended = sum(played.updates for played in rounds[:-1])
@@ -156,14 +235,14 @@ def test_the_articles_epsilon_falls_linearly_and_is_still_high_where_it_stops():
 
 
 def test_pixel_training_opens_with_one_step_whose_frame_fills_the_state():
-    agent = make_agent(settings_of("dqn", "hidden=[8]", "replay=100"), RANDOM_COURSE, seed=0)
+    agent = session_of("dqn", "hidden=[8]", "replay=100").agent
     assert agent.arena.games["y"].tolist() == [190 - 8]
     (state,) = agent.replay.states()
     assert (state == np.rint(agent.arena.observe() * 255)).all()
 
 
 def test_a_loss_that_is_not_finite_stops_training():
-    session = Session(settings_of("gym_dqn", *SMALL), RANDOM_COURSE, seed=0)
+    session = session_of("gym_dqn", *SMALL)
     for _ in range(40):
         session.advance()
     session.agent.replay.rewards[:] = 1e30
@@ -172,12 +251,11 @@ def test_a_loss_that_is_not_finite_stops_training():
 
 
 def test_weights_that_are_not_finite_reach_the_loss_through_the_sparse_kernels():
-    settings = settings_of("dqn", *SMALL, "replay=100")
-    session = Session(settings, RANDOM_COURSE, seed=0)
+    session = session_of("dqn", *SMALL, "replay=100")
     for _ in range(40):
         session.advance()
     snapshot = session.snapshot()
-    snapshot["learner"]["0"][..., 0] = np.nan
+    snapshot["learner"]["weights.0.kernel"][..., 0] = np.nan
     session.restore(snapshot)
     with pytest.raises(FlappyError, match="loss is not finite at step 41"):
         session.advance()

@@ -1,122 +1,149 @@
-"""DVC's behaviour and the docs' commands, in a copy of the project with miniature experiments."""
+"""DVC's behaviour, in a copy of the project with miniature experiments."""
 
 import json
-import re
+import os
+import pty
 import subprocess
 import sys
 
+import psutil
 import pytest
-from conftest import ROOT, clone, edit, files_in, run
+from conftest import (
+    clone,
+    commit,
+    edit,
+    environment,
+    files_in,
+    flappylab,
+    run,
+    stages_run,
+    start,
+    wait_for,
+)
 
-SMALL = """tabular:
-  q_mild:
-    description: Mild
-    seeds: 2
-    episodes: 300
-    rewards: {crash: -1000}
-  q_harsh:
-    seeds: 1
-    episodes: 200
-pixels: {}
-gym: {}
-pqn: {}
-tabular_slow: {}
-on_request:
-  pixels:
-    dqn: {warm_up: 40, replay: 100, hidden: [8], evaluation: {games: 2}}
+DVC = [sys.executable, "-m", "dvc"]
+SLOW = """tabular_slow:
+  table: {seeds: 2, episodes: 300}
+  sweep: {seeds: 1, episodes: 200, grid: [5, 10]}
 """
-NEURAL = """tabular: {}
-pixels:
-  tiny: {seeds: 1, steps: 60, warm_up: 40, replay: 100, hidden: [8], evaluation: {games: 2}}
-gym: {}
-pqn: {}
-tabular_slow: {}
+NEURAL = """gym:
+  tiny: {seeds: 1, steps: 5120, hidden: [8], evaluation: {games: 2}, checks: {every: 5120, games: 2}}
 """
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.S)
+def to_train(folder):
+    return json.loads(flappylab("status", "--json", cwd=folder).stdout)["train"]
 
 
-def stages_run(folder, command="dvc repro"):
-    return set(re.findall(r"Running stage '(.*)':", run(folder, command)))
+def is_clean(folder):
+    return run(folder, "git status --porcelain") == ""
 
 
-def test_the_guides_commands_work_and_only_what_changed_is_trained_again(tmp_path):
-    folder = clone(tmp_path / "à part", SMALL)
-    assert stages_run(folder) >= {"tabular@q_mild", "tabular@q_harsh", "report"}
-    run(folder, "git add -A")
-    run(folder, "git commit -qm published")
-    published = files_in(folder / "results")
-
-    edit(folder / "src/flappylab/reporting/style.py", '"0.92"', '"0.9"')
-    assert set(re.findall(r"^(\S+):$", run(folder, "dvc status"), re.M)) == {"report"}
-    edit(folder / "params.yaml", "episodes: 200", "episods: 200")
-    assert "did you mean episodes" in run(folder, "dvc repro", ok=False)
-    assert (folder / "results/runs/q_harsh/seed_00/policy.npz").exists()
-    run(folder, "git restore .")
-
-    for line in "".join(blocks("docs/guide.md", "sh")).splitlines():
-        if "train dqn --fresh" in line:  # it differs from the next line only in its options
-            line += " --help"
-        elif "train dqn" in line:
-            line = line.replace("3000000", "60")
-        elif "q_mild --params" in line:
-            line += " --set seeds=1 --set episodes=9"
-        output = run(folder, line)
-        if line.startswith("dvc exp run"):
-            assert re.findall(r"Running stage 'tabular@(.*)':", output) == ["q_mild"]
-        if line.startswith("dvc exp show"):
-            assert "softer" in output
-    assert files_in(folder / "results") == published
-    assert (folder / "runs/dqn-3m/seed_00/policy.keras").exists()
-    assert (folder / "my-study/results/q-learning/compared.pdf").exists()
-
-    (added,) = blocks("docs/guide.md", "yaml")
-    edit(folder / "params.yaml", "\ntabular:\n", "\ntabular:\n" + added.replace(": 5", ": 1"))
-    assert {stage for stage in stages_run(folder) if "@" in stage} == {
-        "tabular@q_patient",
-        "tabular@discounts",
-    }
-    assert "α = 0.1" in (folder / "results/q-learning/scores.md").read_text()
-    assert (folder / "results/open-questions/sweep-discounts.png").exists()
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    folder = clone(tmp_path_factory.mktemp("published"), SLOW)
+    run(folder, "dvc repro tabular_slow")
+    return commit(folder)
 
 
-def test_a_temporary_experiment_runs_its_own_copy_of_the_source(tmp_path):
-    folder = clone(tmp_path / "project", SMALL)
-    run(folder, "git add -A")
-    run(folder, "git commit -qm published")
-    edit(folder / "src/flappylab/runs/train.py", "the median seed of", "the COPY's seed of")
-    assert "COPY" in run(folder, "dvc exp run --temp -S tabular.q_harsh.episodes=9 tabular@q_harsh")
+@pytest.fixture
+def fresh(published, tmp_path):
+    run(tmp_path, f"git clone -q {published} .")
+    return tmp_path
 
 
-def test_a_slow_stage_is_stale_only_if_its_numbers_change(tmp_path):
+def test_raising_seeds_trains_only_the_new_ones_and_an_undone_edit_trains_nothing(fresh):
+    assert to_train(fresh) == []
+    edit(fresh / "params.yaml", "seeds: 2, episodes", "seeds: 3, episodes")
+    edit(fresh / "params.yaml", "grid: [5, 10]", "grid: [5, 10, 20]")
+    output = run(fresh, "dvc repro tabular_slow")
+    for line in (
+        "table: reuses 2 seeds",
+        "table: trains 1 seed",
+        "sweep: reuses 2 seeds",
+        "sweep: trains 1 seed",
+    ):
+        assert output.index(line) < output.index("Running stage 'tabular_slow")
+    edit(fresh / "params.yaml", "episodes: 300", "episodes: 301")
+    assert "because episodes is 301, not 300" in run(fresh, "dvc repro tabular_slow")
+    run(fresh, "git restore params.yaml")
+    assert ": trains" not in run(fresh, "dvc repro tabular_slow")
+    assert is_clean(fresh)
+
+
+def test_a_comment_trains_nothing_and_a_real_change_is_told_and_can_be_undone(fresh):
+    for path in fresh.glob("src/**/*.py"):
+        path.write_text(f"{path.read_text()}# A comment.\n")
+    assert stages_run(fresh, "dvc repro tabular_slow") == {"check"}
+    assert run(fresh, "git status --porcelain results") == ""
+    edit(fresh / "src/flappylab/game/physics.py", "NEW_PAIR_X = 298", "NEW_PAIR_X = 302")
+    told = run(fresh, "sh scripts/stage __main__ verify table", ok=False)
+    assert "table: DIFFERS" in told
+    assert "the code now computes other numbers" in run(fresh, "dvc repro tabular_slow")
+    run(fresh, "git restore src")
+    assert ": trains" not in run(fresh, "dvc repro tabular_slow")
+    assert is_clean(fresh)
+    assert "table: same" in flappylab("verify", "--all", cwd=fresh).stdout
+
+
+def test_a_forced_stage_really_trains(fresh):
+    output = run(fresh, "dvc repro -f -s tabular_slow@table")
+    assert "table: trains 2 seeds" in output
+    assert is_clean(fresh)
+
+
+def test_a_terminal_is_asked_before_long_work_and_sigterm_to_dvc_loses_nothing(fresh):
+    before = files_in(fresh / "results")
+    edit(fresh / "params.yaml", "seeds: 2, episodes: 300", "seeds: 2, episodes: null, frames: 1e12")
+    ours, theirs = pty.openpty()
+    os.write(ours, b"n\n")
+    command = [*DVC, "repro", "tabular_slow"]
+    asked = subprocess.run(
+        command, cwd=fresh, env=environment(), stdin=theirs, capture_output=True, text=True
+    )
+    assert "Start? [y/N]" in asked.stdout
+    assert "To train: 1 experiment, in about" in asked.stderr
+    assert files_in(fresh / "results") == before
+
+    with start(*command[3:], cwd=fresh, program=DVC) as dvc:
+        family = psutil.Process(dvc.pid)
+        wait_for(
+            lambda: (
+                list(fresh.glob("results/runs/.partial-table.*/new"))
+                and len(family.children(True)) > 3
+            )
+        )
+        children = family.children(recursive=True)
+        dvc.terminate()
+        assert "Traceback" not in dvc.communicate(timeout=60)[1]
+    wait_for(
+        lambda: not any(child.is_running() and child.status() != "zombie" for child in children), 30
+    )
+    run(fresh, "git restore params.yaml")
+    assert stages_run(fresh, "dvc repro tabular_slow") == {"check"}
+    assert is_clean(fresh)
+
+
+def test_a_temporary_experiment_runs_its_own_source_and_keeps_its_checkpoints(tmp_path):
+    folder = commit(clone(tmp_path / "project", NEURAL))
+    edit(folder / "src/flappylab/training/train.py", "the median seed of", "the COPY's seed of")
+    assert "COPY" in run(folder, "dvc exp run --temp gym@tiny")
+    assert list(folder.glob(".flappylab/*/seed_00/checkpoint-5120.zip"))
+
+
+def test_verify_fails_on_the_cpu_that_made_a_run_but_elsewhere_only_says_so(tmp_path):
     folder = clone(tmp_path / "project", NEURAL)
-    assert "pixels@tiny" in stages_run(folder, "dvc repro pixels")
-    path = folder / "results/fingerprints/tiny.json"
-
-    def parts_changed_by(*edits):
-        (before,) = json.loads(path.read_text())
-        for file, old, new in edits:
-            edit(folder / "src/flappylab" / file, old, new)
-        assert "fingerprint" in stages_run(folder, "dvc repro fingerprint")
-        (after,) = json.loads(path.read_text())
-        changed = {part for part in before if before[part] != pytest.approx(after[part], 1e-4)}
-        assert ("pixels@tiny" in run(folder, "dvc status")) == bool(changed)
-        return changed
-
-    assert not parts_changed_by(("agents/learner.py", "# The mean is", "# This mean is"))
-    assert parts_changed_by(
-        ("game/physics.py", "NEW_PAIR_X = 298", "NEW_PAIR_X = 302"),
-        ("agents/learner.py", "errors * errors) / 2", "errors * errors)"),
-        ("agents/exploration.py", "(0, epsilon.over)", "(0, 2 * epsilon.over)"),
-    ) == {"game", "learning", "schedule"}
-    assert "game" in parts_changed_by(("game/frames.py", "+= shade *", "+= 0.9 * shade *"))
-
-
-@pytest.mark.parametrize("page", ["docs/reference.md", "docs/guide.md"])
-def test_the_python_examples_run(page):
-    (example,) = blocks(page, "python")
-    if "stable_baselines3" in example:
-        pytest.importorskip("stable_baselines3")
-    subprocess.run([sys.executable, "-c", example], cwd=ROOT, check=True)
+    flappylab("train", "tiny", cwd=folder)
+    assert (
+        "tiny: same: seed 0's training, seed 0's policy" in flappylab("verify", cwd=folder).stdout
+    )
+    edit(folder / "src/flappylab/agents/dqn/learner.py", "return index + 1,", "return index + 2,")
+    assert "DIFFERS: seed 0's training" in run(folder, "sh scripts/stage __main__ verify", ok=False)
+    edit(
+        folder / "src/flappylab/training/machine.py",
+        '("avx512f", "avx2", "asimd")',
+        '("fpu", "fp")',
+    )
+    assert "not compared: seed 0's training (made on" in run(
+        folder, "sh scripts/stage __main__ verify"
+    )

@@ -4,8 +4,8 @@ import pytest
 from conftest import recording
 
 from flappylab.game.arena import CompiledArena
+from flappylab.game.definitions import Rewards, Setup
 from flappylab.game.screen import pixel_screen, preprocessing_steps
-from flappylab.game.world import Rewards, make_world
 
 
 def test_the_environment_replays_the_authors_recording():
@@ -24,7 +24,7 @@ def test_the_environment_replays_the_authors_recording():
 
 def test_the_training_arena_replays_it_too_with_the_articles_rewards():
     recorded = recording("pixel_game")
-    arena = CompiledArena(make_world("pixels"), Rewards(1.0, 0.1, -1.0), [0], recorded["gap_tops"])
+    arena = CompiledArena(Setup("pixels"), [0], recorded["gap_tops"], Rewards(1.0, 0.1, -1.0))
     score = 0
     for index, action in enumerate(recorded["actions"]):
         outcome = arena.step(np.array([action == 1]))

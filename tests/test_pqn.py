@@ -1,18 +1,18 @@
 import numpy as np
 import pytest
-from conftest import settings_of
+from conftest import session_of, settings_of
 
-from flappylab.agents.neural.encoding import Memory
-from flappylab.agents.hazards import Hazards
-from flappylab.agents.pqn import PqnAgent, crash_returns, push_to_extremes
-from flappylab.agents.worlds import world_of
+from flappylab.agents.neural.memory import Memory, encode
+from flappylab.agents.pqn.agent import PqnAgent, crash_returns
+from flappylab.agents.pqn.hazards import Hazards, push_to_extremes
 from flappylab.game.course import RANDOM_COURSE
+from flappylab.game.definitions import GYM, Setup
+from flappylab.game.episodes import episodes_of
 from flappylab.game.physics import new_games
 from flappylab.game.rules import make_rules
-from flappylab.game.world import make_world
-from flappylab.runs.scores import Tally
-from flappylab.runs.session import Session
-from flappylab.runs.store import Store
+from flappylab.game.world import World
+from flappylab.training import watchers
+from flappylab.training.archives import read_archive, write_archive
 
 
 def test_returns_by_hand():
@@ -25,13 +25,13 @@ def test_returns_by_hand():
 def test_memory_counts_frames_since_the_flap_and_restarts_as_a_new_one():
     settings = settings_of("gym_lidar_best", "history=3")
     scans = np.random.default_rng(0).random((4, 1, 180))
-    memory = Memory(settings, scans[0])
+    memory = Memory(settings.encoding, 3, scans[0])
     for scan, flap in zip(scans[1:], (True, False, False), strict=True):
-        memory.push(scan, np.array([flap]))
+        memory.see(scan, np.array([flap]))
     assert (memory.states[0, :, -1] * 8).tolist() == [2, 1, 0]
     assert memory.states[0, :, 0] == pytest.approx(1 - scans[:0:-1, 0, 0])
     memory.restart(np.array([True]), scans[-1])
-    assert np.array_equal(memory.states, Memory(settings, scans[-1]).states)
+    assert np.array_equal(memory.states, Memory(settings.encoding, 3, scans[-1]).states)
 
 
 def test_casting_fewer_rays_leaves_the_networks_state_as_it_is():
@@ -39,9 +39,9 @@ def test_casting_fewer_rays_leaves_the_networks_state_as_it_is():
     games = new_games(np.arange(50))
     games.y, games.tilt = rng.integers(0, 380, 50), rng.integers(-90, 45, 50)
     games.pair_x, games.gap_top = [60, 204, 348], rng.integers(100, 171, (50, 3))
-    few, every = world_of(settings).observe(games), make_world("lidar").observe(games)
+    few, every = World(settings.setup).observe(games), World(Setup("lidar")).observe(games)
     assert not np.array_equal(few, every)
-    assert np.array_equal(Memory(settings, few).states, Memory(settings, every).states)
+    assert np.array_equal(encode(settings.encoding, few), encode(settings.encoding, every))
 
 
 def test_only_games_that_explore_are_cut_at_the_score_limit():
@@ -58,7 +58,7 @@ def test_a_hazard_halves_with_each_pixel_of_room_at_both_ends_of_the_gap(margin,
     games.pair_x[:, 0], games.gap_top[:, 0] = 50, 100  # the bird's 24 px fit from y = 100 to 176
     games.y = [99, 100, 101, 102, 103, 177, 176, 175, 174, 173]
     games.crashed[[0, 5]] = True
-    assert Hazards(make_rules("gym"), margin)(games).tolist() == edge * 2
+    assert Hazards(make_rules(GYM), margin)(games).tolist() == edge * 2
 
 
 def test_most_crashed_games_go_back_to_an_earlier_rollout_but_no_logged_one():
@@ -78,7 +78,7 @@ def test_most_crashed_games_go_back_to_an_earlier_rollout_but_no_logged_one():
 
 
 def test_a_share_of_the_newest_gaps_moves_once_to_the_nearer_extreme():
-    games, rules = new_games(np.arange(2000) * 7919), make_rules("gym")
+    games, rules = new_games(np.arange(2000) * 7919), make_rules(GYM)
     games.gap_top = np.repeat([[130], [140]], 1000, axis=0)
     for _ in range(3):
         push_to_extremes(games, rules, 0.6)
@@ -91,19 +91,17 @@ def test_the_validation_keeps_the_last_of_the_best_weights_across_a_checkpoint(
     monkeypatch, tmp_path
 ):
     small = ("games=2", "minibatches=1", "rollout=5", "hidden=[4]", "evaluation.games=1")
-    settings = settings_of(
-        "gym_best", *small, "validation={start: 20, every: 10, games: 1, max_score: 9}"
-    )
+    small += ("validation={start: 20, every: 10, games: 1, max_score: 9}",)
     pipes = iter([3, 7, 7, 5])
-    monkeypatch.setattr(Session, "_play", lambda *_: Tally(1, next(pipes), 1))
-    session, weights = Session(settings, RANDOM_COURSE, 0), {}
+    monkeypatch.setattr(watchers, "evaluate", lambda *_: episodes_of([next(pipes)], 50))
+    session, weights = session_of("gym_best", *small), {}
     while session.agent.steps < 50:
         session.advance()
-        weights[session.agent.steps] = session.network.get_weights()[0]
-    Store(tmp_path).save_checkpoint(50, session.snapshot())
-    restored = Session(settings, RANDOM_COURSE, 0)
-    restored.restore(Store(tmp_path).latest_checkpoint(50))
-    restored.finish()
-    final = restored.network.get_weights()[0]
+        weights[session.agent.steps] = session.agent.learner.network.get_weights()[0]
+    write_archive(tmp_path / "checkpoint", session.snapshot())
+    restored = session_of("gym_best", *small)
+    restored.restore(read_archive(tmp_path / "checkpoint"))
+    files = restored.finish()
+    final = restored.agent.learner.network.get_weights()[0]
     assert [step for step in weights if np.array_equal(weights[step], final)] == [40]
-    assert restored.logs()["validation.csv"].split()[1:3] == [b"20,1,3,1", b"30,1,7,1"]
+    assert files["validation.csv"].split()[1:3] == [b"20,1,3,1", b"30,1,7,1"]

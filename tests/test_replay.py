@@ -1,12 +1,13 @@
 from collections import deque
+from functools import partial
 
 import numpy as np
 import pytest
 from conftest import settings_of
 
-from flappylab.agents.neural.encoding import encoder_of
 from flappylab.agents.dqn.replay import Replay
-from flappylab.game.arena import Outcome
+from flappylab.agents.neural.memory import encode
+from flappylab.game.outcome import Outcome
 
 
 @pytest.mark.parametrize(("games", "history"), [(1, 4), (3, 2), (2, 1)])
@@ -40,5 +41,11 @@ def test_every_transition_is_equally_likely():
 
 
 def test_the_articles_replay_takes_one_byte_a_pixel():
-    replay = Replay(np.zeros((1, 80, 80), np.float32), 50_000, 4, 0, encoder_of(settings_of("dqn")))
+    replay = Replay(
+        np.zeros((1, 80, 80), np.float32),
+        50_000,
+        4,
+        0,
+        partial(encode, settings_of("dqn").encoding),
+    )
     assert sum(array.nbytes for array in replay.snapshot().values()) < 321e6

@@ -4,12 +4,19 @@ import subprocess
 
 import pandas as pd
 import pytest
-from conftest import ROOT, edit, flappylab, sets, settings_of
+from conftest import ROOT, edit, files_in, flappylab, sets, settings_of
 
+from flappylab.reporting.chapters import read_chapters, read_runs
+from flappylab.reporting.claims import judge
+from flappylab.reporting.records import record_rows
 from flappylab.reporting.results import Result
-from flappylab.reporting.summaries import milestone
+from flappylab.reporting.statistics import Estimate
+from flappylab.reporting.study import Claim
+from flappylab.reporting.summaries import milestones
 from flappylab.reporting.tables import latex_table, write_csv
-from flappylab.runs.folder import Run
+from flappylab.runs.folder import open_run
+from flappylab.runs.project import Project
+from flappylab.runs.writing import seal, write_files
 
 AWKWARD = r"=100% of a_b & $x$ \input{y} #1 ~^"
 
@@ -23,49 +30,103 @@ def test_one_episode_of_one_seed_is_reported_as_a_variant_with_no_verdict(projec
     assert (project / "results/q-learning/median-seed.pdf").exists()
 
 
-def test_an_added_experiment_gets_its_row_and_curve_until_it_is_removed(project):
-    entry = f"  a_%&$:\n    description: '{AWKWARD}'\n    seeds: 2\n    episodes: 4000\n"
-    edit(project / "params.yaml", "  q_harsh:\n", f"{entry}  q_harsh:\n")
-    flappylab("train", "a_%&$", cwd=project)
-    flappylab("train", "q_harsh", *sets("seeds=1", "frames=1000"), cwd=project)
-    flappylab("report", "q-learning", cwd=project)
+def test_an_added_experiment_gets_its_own_comparison_and_moves_no_published_file(project):
     results = project / "results"
+    flappylab("train", "q_harsh", *sets("seeds=1", "frames=1e6"), cwd=project)
+    flappylab("report", "q-learning", cwd=project)
+    before = files_in(results / "q-learning") | files_in(results / "overview")
+    entry = f"  a_%&$:\n    description: '{AWKWARD} 鸟'\n    seeds: 2\n    episodes: 4000\n"
+    edit(project / "params.yaml", "  q_mild:\n", f"{entry}  q_mild:\n")
+    (project / "experiments/mine").mkdir()
+    (project / "experiments/mine/study.yaml").write_text("takes: tabular")
+    flappylab("train", "a_%&$", cwd=project)
+    assert "font lacks 鸟" in flappylab("report", "q-learning", cwd=project).stderr
+    assert files_in(results / "q-learning").items() <= before.items()
+    assert (results / "overview/claims.md").read_bytes() == before["claims.md"]
     finals = [
         pd.read_csv(path).score[-100:].mean() for path in results.glob("runs/a*/*/episodes.csv")
     ]
-    row = pd.read_csv(results / "q-learning/scores.csv").iloc[0]
-    assert (row.Experiment, row.Mean) == (f"'{AWKWARD}", pytest.approx(sum(finals) / 2))
+    baseline, row = pd.read_csv(results / "variants/a_%&$/table.csv").itertuples()
+    assert (baseline.Run, baseline.Seeds) == ("Q-learning, mild rewards (published)", 40)
+    assert (row.Run, row.Median) == (f"'{AWKWARD} 鸟", pytest.approx(sum(finals) / 2))
     assert (results / "curves/a_%&$.csv").exists()
-    compared = flappylab("diff", "a_%&$", "q_harsh", cwd=project).stdout
-    assert ["rewards.crash", "-1000", "-100000"] in map(str.split, compared.splitlines())
-    assert "1.00 (0.00 to 1.00)" in compared
 
     edit(project / "params.yaml", entry, "")
     flappylab("report", "q-learning", cwd=project)
     assert list(json.loads((results / "metrics.json").read_text())) == ["q_harsh"]
     assert not (results / "curves/a_%&$.csv").exists()
+    assert not (results / "variants/a_%&$").exists()
+
+
+def fake_run(folder, settings, seeds):
+    for seed, files in enumerate(seeds):
+        write_files(folder / f"seed_0{seed}", {name: text.encode() for name, text in files.items()})
+    seal(folder, settings, [], policy_in_git=False)
+    return open_run(folder)
+
+
+def final(pipes):
+    return {"final.json": f'{{"episodes": 1, "pipes": {pipes}, "crashes": 1}}'}
+
+
+def test_a_record_with_other_settings_is_withheld_with_the_difference(project):
+    fake_run(
+        project / "results/runs/gym_best",
+        settings_of("gym_best", "seeds=1", "pipe_gap=200"),
+        [final(9)],
+    )
+    project = Project(project / "params.yaml")
+    chapter = read_chapters(project, read_runs(project))["records"]
+    row = record_rows(chapter.study, chapter.results)["gym_best"]
+    assert (row["Ours"], row["Outcome"]) == (None, "withheld: pipe_gap is 200, not 100")
 
 
 def test_a_milestone_is_the_first_evaluation_at_the_score(tmp_path):
-    for seed, pipes in enumerate([(10, 260, 259, 400), (10, 20, 30, 259)], 1):
-        (folder := tmp_path / f"seed_0{seed}").mkdir()
-        rows = "".join(f"{1000 * step},10,{count},10\n" for step, count in enumerate(pipes, 1))
-        (folder / "checks.csv").write_text(f"step,episodes,pipes,crashes\n{rows}")
-    assert milestone(26, Result("a", "A", Run(tmp_path, settings_of("dqn_continued")))) == (
-        "Seed 1 first reaches 26 at step 2,000, and does so in 2 of its 3 evaluations from there "
-        "on. Seed 2 reaches 26 in none of its 4 evaluations."
+    seeds = [
+        {
+            "checks.csv": "step,episodes,pipes,crashes\n"
+            + "".join(f"{1000 * step},10,{count},10\n" for step, count in enumerate(pipes, 1)),
+            "machine.json": '{"cpu_seconds": 7200}',
+        }
+        for pipes in [(10, 260, 259, 400), (10, 20, 30, 259)]
+    ]
+    assert milestones([26], Result("a", fake_run(tmp_path, settings_of("dqn_full"), seeds))) == (
+        "Seed 0 first reaches 26 at step 2,000, after about 1.0 core-hours, and does so in 2 of "
+        "its 3 evaluations from there on. Seed 1 reaches 26 in none of its 4 evaluations."
     )
 
 
+@pytest.mark.parametrize(
+    ("later", "verdict"),
+    [((52, 60), "reproduced"), ((52, 59), "inconclusive"), ((51, 59), "not reproduced")],
+)
+def test_much_better_means_twice_each_seeds_own_score_and_twice_the_published(
+    tmp_path, later, verdict
+):
+    runs = {
+        name: Result(
+            name, fake_run(tmp_path / name, settings_of("dqn", "seeds=2"), map(final, scores))
+        )
+        for name, scores in (("early", (4, 30)), ("late", later))
+    }
+    claim = Claim(claim="", experiment="late", above="early", published=26.0, factor=2.0)
+    assert judge(claim, runs).verdict == verdict
+
+
 def test_text_is_never_a_spreadsheet_formula_but_numbers_stay_numbers(tmp_path):
-    write_csv(tmp_path / "t.csv", [{"text": "-1+1", "number": -1.5}])
-    assert (tmp_path / "t.csv").read_text() == "text,number\n'-1+1,-1.5\n"
+    write_csv(
+        tmp_path / "t.csv",
+        [{"text": "-1+1", "a": -1.5, "b": "-100", "P": Estimate(0.5, 0.25, 1.0)}],
+    )
+    assert (
+        tmp_path / "t.csv"
+    ).read_text() == "text,a,b,P,P low,P high\n'-1+1,-1.5,-100,0.5,0.25,1\n"
 
 
 @pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="no LaTeX")
 def test_text_stays_text_in_latex(tmp_path):
     table = latex_table([{"Name": AWKWARD}])
-    packages = r"\usepackage[T1]{fontenc}\usepackage{lmodern,booktabs,tabularx}"
+    packages = r"\usepackage[T1]{fontenc}\usepackage{lmodern,booktabs}"
     (tmp_path / "t.tex").write_text(
         rf"\documentclass{{article}}{packages}\begin{{document}}{table}\end{{document}}"
     )

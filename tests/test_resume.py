@@ -4,25 +4,24 @@ import errno
 import io
 import json
 import os
-import shutil
 import signal
 import sys
 import zipfile
-from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
-from conftest import ROOT, clone, files_in, run, settings_of, start, wait_for
+from conftest import clone, files_in, run, session_of, settings_of, start, wait_for
 
+import flappylab
 from flappylab.errors import FlappyError
-from flappylab.game.course import RANDOM_COURSE
-from flappylab.runs.evaluate import evaluate_seed
-from flappylab.runs.folder import open_seed
-from flappylab.runs.job import Job
-from flappylab.runs.neural_seed import store_key, train_neural
-from flappylab.runs.session import Session
-from flappylab.runs.store import Store, open_store
+from flappylab.runs.logs import parse_columns
+from flappylab.training.archives import read_archive, write_archive
+from flappylab.training.context import Context
+from flappylab.training.job import Job
+from flappylab.training.seed import train_seed
+from flappylab.training.session import Session
+from flappylab.training.store import Shelf
 
 SHORT = ("seeds=1", "hidden=[8]", "evaluation.games=3", "evaluation.max_score=5", "checks.games=2")
 DQN = (*SHORT, "warm_up=40", "replay=120", "batch=4", "update_every=4", "checks.every=100")
@@ -30,16 +29,13 @@ GYM = (*DQN, "games=2", "target_sync=7")
 MINIATURES = {
     "pixels": ("dqn", *DQN, "target_sync=7"),
     "package": ("gym_dqn", *GYM, "engine=package"),
+    "tutorial": ("gym_tutorial", *SHORT, "games=2", "log_block=2", "checks.every=100"),
     "pqn": ("gym_lidar_best", *SHORT, "games=2", "rollout=5", "minibatches=2", "steps=10"),
 }
-KILLED = """tabular: {}
-pixels:
+KILLED = """pixels:
   tiny:
     {seeds: 1, first_seed: 2, steps: 300, warm_up: 40, replay: 120, batch: 4, hidden: [8],
      policy_in_git: false, evaluation: {games: 2}, checks: {every: 100, games: 2}}
-gym: {}
-pqn: {}
-tabular_slow: {}
 """
 
 
@@ -54,20 +50,20 @@ def outcome(files):
     return weights, {name: data for name, data in files.items() if name.endswith(".csv")}
 
 
-def train(store, steps, *changes, fresh=False):
+def train(store, steps, *changes, fresh=False, learning=1.0):
     settings = settings_of("gym_dqn", *GYM, f"steps={steps}", *changes)
-    return outcome(train_neural(Job(settings, RANDOM_COURSE, 0, fresh, store=store), settings))
+    job = Job(settings, fingerprint={"learning": [learning]}, fresh=fresh)
+    return outcome(train_seed(job, Context(store)))
 
 
 @pytest.fixture
 def rounds(monkeypatch):
-    """The step at which each round of the real run, not of its fingerprint, begins."""
+    """The step at which each round begins."""
     begun, advance = [], Session.advance
 
     def counted(session):
-        if session.settings.batch == 4:
-            begun.append(session.agent.steps)
-        advance(session)
+        begun.append(session.agent.steps)
+        return advance(session)
 
     monkeypatch.setattr(Session, "advance", counted)
     return begun
@@ -75,90 +71,99 @@ def rounds(monkeypatch):
 
 @pytest.mark.parametrize("kind", MINIATURES)
 def test_a_restored_session_goes_on_as_the_original(kind, tmp_path):
-    settings, store = settings_of(*MINIATURES[kind]), Store(tmp_path)
-    original, restored = Session(settings, RANDOM_COURSE, 0), Session(settings, RANDOM_COURSE, 0)
+    original, restored = session_of(*MINIATURES[kind]), session_of(*MINIATURES[kind])
     while original.agent.steps < 150:
         original.advance()
-    store.save_checkpoint(150, original.snapshot())
-    restored.restore(store.latest_checkpoint(150))
+    write_archive(tmp_path / "checkpoint", original.snapshot())
+    restored.restore(read_archive(tmp_path / "checkpoint"))
     for session in (original, restored):
         while session.agent.steps < 300:
             session.advance()
-    assert len(original.episodes) > 2
-    assert restored.logs() == original.logs()
-    weights = zip(restored.network.get_weights(), original.network.get_weights(), strict=True)
-    assert all(np.array_equal(*pair) for pair in weights)
+    assert len(original.snapshot()["episodes"]["episodes"]) > 2
+    assert restored.finish() == original.finish()
+    np.testing.assert_equal(restored.snapshot(), original.snapshot())
 
 
-def test_only_a_longer_run_of_the_same_settings_continues(tmp_path, rounds):
+def test_the_tutorial_stops_at_its_episodes_and_keeps_the_weights_after_its_best():
+    session, played, weights = session_of(*MINIATURES["tutorial"], "episodes=21"), [], []
+    while not session.is_done:
+        for episode in session.advance().episodes:
+            played.append(episode["reward"])
+            weights.append(session.agent.learner.network.get_weights()[0])
+    blocks = parse_columns(session.finish()["blocks.csv"])
+    assert len(played) in (21, 22)
+    assert blocks["mean_reward"][:10] == pytest.approx(np.reshape(played[:20], (10, 2)).mean(1))
+    assert blocks["best_reward"].max() == pytest.approx(max(played))
+    assert np.array_equal(
+        session.agent.learner.network.get_weights()[0], weights[np.argmax(played)]
+    )
+
+
+def test_only_a_longer_run_of_the_same_settings_and_code_continues(tmp_path, rounds):
     def first_step(*arguments, **options):
         rounds.clear()
         return train(tmp_path, *arguments, **options), rounds[:1]
 
     assert first_step(200)[1] == [0]
-    continued, begun = first_step(400)
+    continued, begun = first_step(400, learning=1.000001)  # as another CPU rounds it
     assert begun == [200]
-    assert first_step(400) == (continued, [])
     assert first_step(100)[1] == [0]
     assert first_step(400, "discount=0.5")[1] == [0]
+    assert first_step(400, learning=1.01)[1] == [0]
     assert first_step(200, fresh=True)[1] == [0]
     assert first_step(400) == (continued, [])
     assert first_step(400, fresh=True) == (continued, [0])
 
 
-def test_later_seeds_alone_continue_the_checkpoints_of_the_whole_run():
-    keys = {store_key(settings_of(name), RANDOM_COURSE) for name in ("dqn", "dqn_continued")}
-    assert len(keys) == 1
+def test_the_full_run_continues_the_checkpoints_of_the_articles():
+    assert len({Job(settings_of(name)).origin.training_key for name in ("dqn", "dqn_full")}) == 1
 
 
 def test_a_damaged_checkpoint_is_named_and_the_one_before_is_used(tmp_path, rounds, capsys):
     train(tmp_path, 100)
     train(tmp_path, 200)
-    (newest,) = tmp_path.glob("*/*/checkpoint-200.npz")
+    (newest,) = tmp_path.glob("*/*/checkpoint-200.zip")
     data = bytearray(newest.read_bytes())
     data[len(data) // 2 : len(data) // 2 + 300] = b"\xff" * 300
     newest.write_bytes(data)
     rounds.clear()
     resumed = train(tmp_path, 300)
     assert rounds[0] == 100
-    assert "checkpoint-200.npz is damaged" in capsys.readouterr().err
+    assert "checkpoint-200.zip is damaged" in capsys.readouterr().err
     assert resumed == train(tmp_path, 300, fresh=True)
 
 
 def test_a_full_disk_is_named_and_costs_no_checkpoint(tmp_path, monkeypatch):
-    def run_out_of_room(path, **_):
-        Path(path).write_bytes(b"half")
+    def run_out_of_room(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    with open_store(tmp_path / "seed") as store:
-        store.save_checkpoint(1, {"part": {"x": np.arange(3)}})
-    monkeypatch.setattr(np, "savez", run_out_of_room)
-    with (
-        pytest.raises(
-            FlappyError, match=r"No space left on device\. Earlier checkpoints are intact"
-        ),
-        open_store(tmp_path / "seed") as store,
-    ):
-        store.save_checkpoint(2, {"part": {"x": np.arange(4)}})
-    assert store.latest_checkpoint(2)["part"]["x"].tolist() == [0, 1, 2]
+    shelf = Shelf(tmp_path, Job(settings_of("dqn")).origin)
+    shelf.save_checkpoint(0, 1, {"part": {"x": np.arange(3)}}, {})
+    monkeypatch.setattr(np.lib.format, "write_array", run_out_of_room)
+    message = r"No space left on device\. Earlier checkpoints are intact"
+    with pytest.raises(FlappyError, match=message), shelf.held(0):
+        shelf.save_checkpoint(0, 2, {"part": {"x": np.arange(4)}}, {})
+    assert shelf.latest_checkpoint(0)["part"]["x"].tolist() == [0, 1, 2]
 
 
 def test_a_run_killed_while_it_writes_a_checkpoint_ends_as_an_unbroken_one(tmp_path):
     folder = clone(tmp_path / "project", KILLED)
     dvc, env = [sys.executable, "-m", "dvc"], {"FLAPPYLAB_CHECKPOINT_SECONDS": "0"}
     with start("repro", "pixels", cwd=folder, env=env, program=dvc) as process:
-        wait_for(lambda: list(folder.glob(".flappylab/*/*/.partial-checkpoint-1??.npz")))
+        wait_for(lambda: list(folder.glob(".flappylab/*/*/.partial-*-checkpoint-1??.zip")))
         os.killpg(process.pid, signal.SIGKILL)
     assert not list(folder.glob(".flappylab/*/*/finished-*"))
-    run(folder, "dvc repro pixels")
+    output = run(folder, "dvc repro pixels")
+    assert "Seed 2 continues from step" in output
+    assert "Training on the CPU, with sparse kernels" in output
     seed = folder / "results/runs/tiny/seed_02"
-    settings = open_seed(seed).run.settings
-    unbroken = train_neural(Job(settings, RANDOM_COURSE, 2, store=tmp_path / "other"), settings)
+    settings = flappylab.load_run(seed.parent).settings
+    unbroken = train_seed(Job(settings, 2), Context(tmp_path / "other"))
     assert outcome(files_in(seed)) == outcome(unbroken)
     assert "policy.keras" not in run(folder, "git status --porcelain --untracked-files")
-    evaluated = evaluate_seed(open_seed(seed))
-    assert json.loads((seed / "final.json").read_text()).items() <= evaluated.items()
-    assert evaluated["policy_seed"] == 2
-    shutil.copy(ROOT / "results/runs/gym_best/seed_00/policy.sha256", seed)
+    evaluated = flappylab.evaluate(seed)
+    assert json.loads((seed / "final.json").read_text()).items() <= evaluated.as_json().items()
+    assert evaluated.policy_seed == 2
+    (seed / "policy.keras").write_bytes(unbroken["policy.keras"] + b" ")
     with pytest.raises(FlappyError, match="not this run's policy"):
-        evaluate_seed(open_seed(seed))
+        flappylab.evaluate(seed)

@@ -1,9 +1,8 @@
 import pytest
-from conftest import ROOT, edit, files_in, flappylab, sets, settings_of
+from conftest import ROOT, edit, experiments_in, files_in, flappylab, sets, settings_of
 
 from flappylab.errors import FlappyError
 from flappylab.game.course import make_course
-from flappylab.settings.params import read_experiments
 
 
 @pytest.mark.parametrize(
@@ -35,6 +34,11 @@ from flappylab.settings.params import read_experiments
         ("gym_dqn", "rewards.near=-1", "rewards.near: does not apply"),
         ("gym_dqn", "steps=1000", "the nearest is 1024"),
         ("gym_best", "replay=1000", "replay: applies only to pixels and gym"),
+        ("gym_dqn", "hidden=[]", "hidden: lists 0 values, but takes at least 1"),
+        ("dqn", "replay=31", "replay: must hold a batch; use 32"),
+        ("sarsa", "trainer=sarsa", "trainer: write FILE.py:FUNCTION"),
+        ("sarsa", "env=Classic", "env: there is no Classic; did you mean flappylab/Classic-v0"),
+        ("sarsa", "env_options.use_lidar=true", "env_options.use_lidar: not an option"),
         ("gym_best", "minibatches=7", "minibatches: must divide games"),
     ],
 )
@@ -53,13 +57,13 @@ def test_a_repeated_key_is_an_error(project):
         settings_of("q_mild", "grid=2", "grid=3")
     edit(project / "params.yaml", "    grid: 5 ", "    grid: 4\n    grid: 5 ")
     with pytest.raises(FlappyError, match=r'line \d+: found duplicate key "grid"'):
-        read_experiments(project / "params.yaml")
+        experiments_in(project)
 
 
 def test_a_file_with_a_bom_and_crlf_gives_the_same_settings(tmp_path):
     text = (ROOT / "params.yaml").read_text()
     (tmp_path / "params.yaml").write_text(text, "utf-8-sig", newline="\r\n")
-    clean, saved = (read_experiments(folder / "params.yaml") for folder in (ROOT, tmp_path))
+    clean, saved = (experiments_in(folder) for folder in (ROOT, tmp_path))
     assert [e.points for e in clean.values()] == [e.points for e in saved.values()]
 
 
@@ -67,24 +71,53 @@ def test_a_file_with_a_bom_and_crlf_gives_the_same_settings(tmp_path):
 def test_an_empty_file_is_refused(tmp_path, text):
     (tmp_path / "params.yaml").write_text(text)
     with pytest.raises(FlappyError, match="is empty"):
-        read_experiments(tmp_path / "params.yaml")
+        experiments_in(tmp_path)
 
 
-@pytest.mark.parametrize("choice", ["4", "yes", "1.0"])
-def test_only_a_seed_of_the_run_can_have_its_policy_in_git(project, choice):
-    edit(project / "params.yaml", "policy_in_git: 0", f"policy_in_git: {choice}")
-    with pytest.raises(FlappyError, match="write true, false or a seed from 0 to 3"):
-        read_experiments(project / "params.yaml")
+BOMB = "a0: &a0 [1]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(10))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("format: 1", BOMB, "aliases"),
+        ("rewards: {pipe: 2, alive: 1, crash: -1000}", "rewards: &r {pipe: *r}", "aliases"),
+        ("    grid: 5 ", "    grid:\xa05 ", r"line \d+: replace its no-break space"),
+        ("    grid: 5 ", "\xa0   grid: 5 ", "no-break space"),
+        ("  q_mild:", "  2024:", 'write "2024"'),
+        ("  q_mild:", "  q_mild:\n    like: q_hrash", "like: there is no .* did you mean q_harsh"),
+        ("  q_mild:", "  q_mild:\n    like: q_mild", "goes in a circle"),
+        ("  q_mild:", "  q_mild:\n    like: gym_dqn", "move it under `gym:`"),
+        ("  q_mild:", "  q_mild:\n    baseline: nothing", "baseline: name another experiment"),
+        ("  dqn:", "  dqn:\n    policy_in_git: yes", "write true or false"),
+        ("custom: {}", "custom:", "write `custom: {}`"),
+    ],
+)
+def test_a_fault_in_the_file_is_named(project, old, new, message):
+    (project / "dvc.yaml").touch()
+    edit(project / "params.yaml", old, new)
+    with pytest.raises(FlappyError, match=message):
+        experiments_in(project)
+
+
+def test_like_takes_all_of_another_experiments_settings_and_makes_it_the_baseline(project):
+    edit(
+        project / "params.yaml",
+        "  q_mild:",
+        "  mine: {like: q_harsh, rewards: {pipe: 7}}\n  q_mild:",
+    )
+    mine = experiments_in(project)["mine"]
+    assert (mine.baseline, mine.settings) == ("q_harsh", settings_of("q_harsh", "rewards.pipe=7"))
 
 
 def test_a_later_format_is_refused(project):
     edit(project / "params.yaml", "format: 1", "format: 2")
-    with pytest.raises(FlappyError, match="reads format 1"):
-        read_experiments(project / "params.yaml")
+    with pytest.raises(FlappyError, match="reads formats up to 1"):
+        experiments_in(project)
 
 
 def test_lists_make_a_grid():
-    mild = read_experiments(ROOT / "params.yaml")["q_mild"]
+    mild = experiments_in(ROOT)["q_mild"]
     points = mild.with_overrides(["grid=[5, 10]", "rewards.pipe=[1, 2]"]).points
     assert {(p.grid, p.rewards.pipe) for p in points} == {(5, 1), (5, 2), (10, 1), (10, 2)}
     assert settings_of("gym_dqn", "hidden=[8, 4]").hidden == [8, 4]

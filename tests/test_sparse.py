@@ -6,15 +6,18 @@ import pytest
 import tensorflow as tf
 from conftest import played_states, settings_of
 
-from flappylab.agents.dqn.sparse import lanes
-from flappylab.agents.networks import q_network
+from flappylab.agents.dqn.convolutions import CONVOLUTIONS
+from flappylab.agents.dqn.network import q_network
 from flappylab.agents.dqn.sparse.layer import MEANS, WEIGHTS
 from flappylab.agents.dqn.sparse.trunk import Trunk
+from flappylab.agents.neural import lanes
 
 
 def trunks(history, units, capacity):
     """Keras's and ours. The biases are not zero, so that a black screen has outputs too."""
-    network = q_network(settings_of("dqn", f"history={history}", f"hidden=[{units}]"), seed=0)
+    network = q_network(
+        settings_of("dqn", f"history={history}", f"hidden=[{units}]"), 0, CONVOLUTIONS
+    )
     plain, rng = keras.Model(network.input, network.layers[-2].output), np.random.default_rng(0)
     plain.set_weights(
         [own if own.ndim > 1 else rng.normal(0, 0.1, own.shape) for own in plain.get_weights()]

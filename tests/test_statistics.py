@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from flappylab.game.episodes import Tally, episodes_of, tally
 from flappylab.reporting import statistics
-from flappylab.runs.scores import Tally, tally
+from flappylab.runs.logs import as_blocks
 
 
 @pytest.mark.parametrize(
@@ -22,16 +23,45 @@ def test_the_verdict_on_a_figure(published, ours, verdict):
     assert statistics.figure_verdict(published, ours) == verdict
 
 
-def test_the_probability_of_improvement_agrees_with_scipy():
-    a, b = np.random.default_rng(0).normal((0.5, 0), size=(30, 2)).round(1).T
+def test_the_probability_of_improvement_agrees_with_scipy_where_seeds_are_many():
+    a, b = np.random.default_rng(0).normal((0.5, 0), size=(200, 2)).round(1).T
 
     def chance(a, b, axis=-1):
-        return stats.mannwhitneyu(a, b, axis=axis).statistic / 900
+        return stats.mannwhitneyu(a, b, axis=axis).statistic / 200**2
 
-    interval = stats.bootstrap((a, b), chance, method="percentile", rng=0).confidence_interval
+    interval = stats.bootstrap((a, b), chance, n_resamples=2000, rng=0).confidence_interval
     ours = statistics.chance_of_beating(a, b)
     assert ours.value == pytest.approx(chance(a, b))
     assert ours[1:] == pytest.approx(interval, abs=0.01)
+
+
+@pytest.mark.parametrize("m", [1, 2, 3, 4, 5, 6, 8, 10, 20])
+@pytest.mark.parametrize("n", [2, 3, 5, 7, 10, 20, 40])
+def test_equal_runs_are_told_apart_5_percent_of_the_time_at_most(m, n):
+    """By the exact distribution of the number of pairs won."""
+    for won in range(m * n // 2, -1, -1):
+        beaten = np.clip(won - n * np.arange(m), 0, n)
+        a, b = beaten - 0.5 + np.arange(m) / 100, np.arange(n)
+        if statistics.chance_of_beating(a, b).high < 0.5:
+            assert stats.mannwhitneyu(a, b, method="exact").pvalue <= 0.05
+            return
+    assert stats.mannwhitneyu(a, b, method="exact").pvalue > 0.02
+
+
+@pytest.mark.parametrize(("seeds", "shift"), [(5, 1), (5, 3), (10, 2), (40, 0.5)])
+def test_the_interval_covers_a_real_effect(seeds, shift):
+    truth, draws = (
+        stats.norm.cdf(shift / 2**0.5),
+        np.random.default_rng(0).normal(size=(1000, 2, seeds)),
+    )
+    intervals = [statistics.chance_of_beating(a + shift, b) for a, b in draws]
+    assert np.mean([low <= truth <= high for _, low, high in intervals]) >= 0.94
+
+
+def test_full_separation_leaves_an_interval():
+    value, low, high = statistics.chance_of_beating(range(5, 10), range(5))
+    assert (value, high) == (1, 1)
+    assert 0.5 < low < 0.7
 
 
 def test_few_seeds_decide_no_comparison():
@@ -46,13 +76,12 @@ def test_the_interquartile_mean_drops_a_quarter_at_each_end():
 
 
 def test_convergence_is_where_the_last_thousand_reach_nine_tenths():
-    episodes = np.zeros((5000, 3), np.int64)
-    episodes[2000:, 0] = 10
-    assert statistics.convergence(episodes) == 2900
+    episodes = episodes_of([0] * 2000 + [10] * 3000, 50)
+    assert statistics.convergence(as_blocks(episodes)) == 2900
 
 
 def test_a_capped_episode_adds_pipes_but_no_crash():
-    assert tally(np.array([[10, 0, 0], [20, 0, 0], [100, 0, 1]])).score == 65
+    assert tally(episodes_of([10, 20, 100], 50, [0, 0, 1])).score == 65
 
 
 def test_lower_bounds_equal_the_poisson_tables():

@@ -10,7 +10,7 @@ from conftest import files_in, flappylab, recording, sets, settings_of
 
 from flappylab import load_policy
 from flappylab.agents.exploration import EVEN_ODDS, choose_flaps, epsilon_at
-from flappylab.agents.tabular import TabularAgent
+from flappylab.agents.tabular.agent import TabularAgent
 from flappylab.errors import FlappyError
 from flappylab.game.course import RANDOM_COURSE
 
@@ -33,6 +33,13 @@ def test_train_reproduces_the_authors_recording_bit_for_bit(project, name):
     q = np.load(project / "run/seed_00/policy.npz")["q"]
     assert np.array_equal(np.argwhere(q), recorded["q_index"])
     assert np.array_equal(q[q != 0], recorded["q_value"])
+
+
+def train(agent):
+    rounds = []
+    while agent.progress < 1:
+        rounds.append(agent.play_round().episodes)
+    return np.concatenate(rounds)
 
 
 def plain_q_learning(tops, episodes, alpha, gamma, grid, penalty):
@@ -66,22 +73,22 @@ def test_other_settings_follow_the_rules(grid, penalty):
     agent = TabularAgent(
         settings_of("q_mild", "episodes=500", "discount=0.9", rewards, *changes), tops, 0
     )
-    list(agent.train())
+    train(agent)
     assert np.array_equal(agent.q, plain_q_learning(tops, 500, 0.4, 0.9, grid, penalty))
 
 
 def test_a_frame_budget_is_met_exactly_and_the_cut_episode_is_marked():
     agent = TabularAgent(settings_of("q_harsh", "frames=5010"), RANDOM_COURSE, 0)
-    episodes = np.concatenate(list(agent.train()))
-    assert episodes[:, 1].sum() == 5010
-    assert episodes[:, 2].tolist() == [0] * (len(episodes) - 1) + [1]
+    episodes = train(agent)
+    assert episodes["frames"].sum() == 5010
+    assert episodes["capped"].tolist() == [0] * (len(episodes) - 1) + [1]
 
 
 def test_the_score_cap_stops_an_episode():
     agent = TabularAgent(settings_of("q_mild", "max_score=3", "episodes=9000"), RANDOM_COURSE, 0)
-    scores, _, capped = np.concatenate(list(agent.train())).T
-    assert scores.max() == 3
-    assert set(scores[capped == 1]) == {3}
+    episodes = train(agent)
+    assert episodes["score"].max() == 3
+    assert set(episodes["score"][episodes["capped"] == 1]) == {3}
 
 
 def test_the_articles_epsilon_and_its_uniform_choice():

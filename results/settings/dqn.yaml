@@ -1,4 +1,4 @@
-- seeds: 4
+- seeds: 2
   discount: 0.99
   epsilon:
     schedule: linear
@@ -19,7 +19,7 @@
     epsilon: 0.0001
   checks:
     games: 20
-    max_score: 200
+    max_score: 1000
     every: 25000
   rewards:
     pipe: 1.0

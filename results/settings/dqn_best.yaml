@@ -26,7 +26,7 @@
   rollout: 16
   minibatches: 8
   trace_decay: 0.8
-  cooling: 20480000
+  anneal_steps: 20480000
   restart_at: 50
   margin: 8
   rewind: 5

@@ -34,3 +34,4 @@
   clock: steps
   update_every: 4
   anti_aliasing: false
+  policy_in_git: false

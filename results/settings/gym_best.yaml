@@ -26,7 +26,7 @@
   rollout: 32
   minibatches: 64
   trace_decay: 0.8
-  cooling: 65536000
+  anneal_steps: 65536000
   restart_at: 8
   margin: 4
   rewind: 2

@@ -27,7 +27,7 @@
   rollout: 32
   minibatches: 16
   trace_decay: 0.8
-  cooling: 32768000
+  anneal_steps: 32768000
   restart_at: 8
   margin: 4
   rewind: 3
