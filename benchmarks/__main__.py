@@ -9,7 +9,7 @@ from tabulate import tabulate
 
 from benchmarks.timing import CORES
 
-PARTS = ("tabular", "pixels", "gym", "commands")
+PARTS = ("tabular", "pixels", "gym", "environments", "commands")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks")

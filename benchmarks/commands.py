@@ -15,9 +15,9 @@ SMALL_AND_LARGE = {
     "train q_mild --set episodes=100 --out small": "train q_harsh --set seeds=8 --out large",
     f"{ONE_NETWORK} steps=6400": f"{ONE_NETWORK} steps=320000",
     "evaluate q_mild --episodes 1": "evaluate q_best --episodes 10",
-    "evaluate dqn --episodes 1": "evaluate gym_best --max-score 100",
+    "evaluate dqn --episodes 1": "evaluate gym_best --episodes 30 --max-score 30000",
     "certify q_mild": "certify q_best",
-    "diff small small": "diff q_mild q_harsh",
+    "diff small": "diff q_mild q_harsh q_epsilon_greedy",
     "watch q_mild --gif a.gif --frames 10": "watch gym_dqn_lidar --gif a.gif",
     "report records": "report",
     "prune": None,
@@ -37,7 +37,9 @@ def measure():
     ]
     yield "`load_policy`, q_mild", f"{seconds[0]:.1f}", "`load_policy`, dqn", f"{seconds[1]:.1f}"
     seconds, _ = program(sys.executable, "-m", "dvc", "status", cwd=ROOT)
+    ours = [command(name, cwd=ROOT)[0] for name in ("status", "verify")]
     yield "`dvc status`", f"{seconds:.1f}", "", ""
+    yield "`status`", f"{ours[0]:.1f}", "`verify`", f"{ours[1]:.1f}"
 
 
 def _timed(line, folder):

@@ -3,14 +3,24 @@ from benchmarks.timing import rate
 
 
 def measure():
-    yield "Steps a second on one core", "Peer", "Ours", "Ratio"
-    for name, label in (("gym_dqn", "12 features"), ("gym_dqn_lidar", "LIDAR")):
-        package = rate(peers.package_steps, name == "gym_dqn_lidar", seconds=2)
-        for games in (256, 1024):
-            speed = rate(ours.game_steps, name, games, seconds=2)
-            yield _row(f"{label}: {games:,} games at once, against the package", package, speed)
-        peer, speed = rate(peers.baselines3_gym, name), rate(ours.training_steps, name)
-        yield _row(f"{label}: training, against Stable-Baselines3", peer, speed)
+    yield "A second, on one core", "Peer", "Ours", "Ratio"
+    speed = rate(ours.training_steps, "gym_dqn")
+    for game, on_our_game in (("the package", False), ("our vector", True)):
+        peer = rate(peers.sbx_gym, "gym_dqn", on_our_game)
+        yield _row(f"Training steps, 12 features; SBX on {game}", peer, speed)
+    peer = rate(peers.baselines3_gym, "gym_dqn")
+    yield _row("Training steps, 12 features; Stable-Baselines3", peer, speed)
+    peer, speed = (
+        rate(work, "gym_dqn_lidar") for work in (peers.baselines3_gym, ours.training_steps)
+    )
+    yield _row("Training steps, LIDAR; Stable-Baselines3", peer, speed)
+    for name in ("gym_best", "gym_lidar_best"):
+        yield (
+            f"Calls of `policy.act`, {name}",
+            "",
+            f"{rate(ours.actions, name, seconds=1):,.0f}",
+            "",
+        )
 
 
 def _row(label, peer, speed):

@@ -1,61 +1,81 @@
 """Our side of each comparison."""
 
-from pathlib import Path
+import gymnasium
 
-import numpy as np
-
+import flappylab
 from benchmarks.timing import ROOT, Work, settings_of, threads
-from flappylab.agents.tabular import TabularAgent
-from flappylab.agents.worlds import arena_of
-from flappylab.game.course import RANDOM_COURSE
-from flappylab.runs.tensorflow_setup import start_tensorflow
+from flappylab.agents.dqn.sparse.layer import WEIGHTS
+from flappylab.agents.evaluation import evaluate
+from flappylab.agents.neural.policy import NetworkPolicy
+from flappylab.game.envs.options import env_of
+from flappylab.runs.policy_file import open_seed
+from flappylab.settings.common import Evaluation
+from flappylab.training.job import Job
+from flappylab.training.session import Session
+
+DQN = ROOT / "results/runs/dqn"
 
 
 def tabular_frames() -> Work:
     """A whole seed of q_mild, from an empty table."""
 
     def train() -> float:
-        agent = TabularAgent(settings_of("q_mild"), RANDOM_COURSE, seed=0)
-        return sum(episodes[:, 1].sum() for episodes in agent.train())
+        session = Session(Job(settings_of("q_mild")))
+        while not session.is_done:
+            session.advance()
+        return session.agent.steps
 
     return train
 
 
-def game_steps(name: str, games: int, *assignments: str) -> Work:
-    """With observations and rewards, under the same random play as the package."""
-    arena = arena_of(settings_of(name, *assignments), np.arange(games), RANDOM_COURSE)
-    flaps = np.random.default_rng(0).random((500, games)) < 0.055
-
-    def play() -> float:
-        for round_flaps in flaps:
-            arena.step(round_flaps)
-        return flaps.size
-
-    return play
-
-
-def training_steps(name: str, *assignments: str, weights: Path | None = None) -> Work:
-    start_tensorflow(threads())
-    from flappylab.runs.session import Session
-
+def warm_session(name: str, *assignments: str, is_trained: bool = False) -> Session:
+    """Past its warm-up. A trained pixel DQN has the committed weights."""
     settings = settings_of(name, "checks.every=1e9", *assignments)
-    session = Session(settings, RANDOM_COURSE, seed=0)
-    if weights:
-        (network := session.network).load_weights(weights)
-        loaded = {str(index): array for index, array in enumerate(network.get_weights())}
-        session.agent.learner.restore(session.agent.learner.snapshot() | loaded)
+    session = Session(Job(settings), threads())
+    if is_trained:
+        (network := session.agent.learner.network).load_weights(
+            open_seed(DQN).folder / "policy.keras"
+        )
+        session.agent.learner.online.write(WEIGHTS, network.get_weights())
     while session.agent.steps < settings.warm_up:
         session.advance()
+    return session
+
+
+def training_steps(name: str, *assignments: str, is_trained: bool = False) -> Work:
+    session = warm_session(name, *assignments, is_trained=is_trained)
 
     def train() -> float:
         for _ in range(10):
             session.advance()
-        return 10 * settings.games
+        return 10 * session.agent.settings.games
 
     return train
 
 
 def late_pixel_steps() -> Work:
-    """The committed policy, without exploration: its long games fill the screen with pipes."""
-    policy = ROOT / "results/runs/dqn/seed_00/policy.keras"
-    return training_steps("dqn", "epsilon.start=0.001", weights=policy)
+    """Without exploration, its long games fill the screen with pipes."""
+    return training_steps("dqn", "epsilon.start=0.001", is_trained=True)
+
+
+def pixel_play(on_keras: bool) -> Work:
+    """Frames of an evaluation of the committed policy."""
+    policy, settings = (
+        flappylab.load_policy(DQN),
+        settings_of("dqn", "learner=tensorflow", "replay=32"),
+    )
+    if on_keras:
+        learner = Session(Job(settings)).agent.learner
+        learner.network.load_weights(open_seed(DQN).folder / "policy.keras")
+        policy = NetworkPolicy(learner.q, settings)
+    return lambda: evaluate(policy, Evaluation(games=16, max_score=4, epsilon=0), 0)["frames"].sum()
+
+
+def actions(name: str) -> Work:
+    policy = flappylab.load_policy(ROOT / "results/runs" / name)
+    env_id, options = env_of(policy.setup)
+    env, seen = gymnasium.make(env_id, **options), []
+    observation, _ = env.reset(seed=0)
+    for _ in range(1000):
+        seen.append(observation := env.step(policy.act(observation))[0])
+    return lambda: len([policy.act(observation) for observation in seen])

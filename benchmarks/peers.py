@@ -10,28 +10,10 @@ import numpy as np
 from benchmarks.timing import Work, settings_of, threads
 
 
-def env_steps(make_env) -> Work:
-    """Random play that flaps as often as level flight does."""
-    env, flaps = make_env(), (np.random.default_rng(0).random(500) < 0.055).tolist()
-    env.reset(seed=0)
-
-    def play() -> float:
-        for flap in flaps:
-            if env.step(int(flap))[2]:
-                env.reset()
-        return len(flaps)
-
-    return play
-
-
 def package(lidar: bool) -> gymnasium.Env:
     from flappy_bird_gymnasium import FlappyBirdEnv
 
     return FlappyBirdEnv(use_lidar=lidar)
-
-
-def package_steps(lidar: bool) -> Work:
-    return env_steps(lambda: package(lidar))
 
 
 def baselines3_gym(name: str) -> Work:
@@ -39,9 +21,9 @@ def baselines3_gym(name: str) -> Work:
     settings = settings_of(name)
 
     def make_env() -> gymnasium.Env:
-        env = package(settings.sense == "lidar")
+        env = package(settings.observation == "lidar")
         if settings.ray_step:
-            space = gymnasium.spaces.Box(0, 2, settings.encoded_shape)
+            space = gymnasium.spaces.Box(0, 2, settings.encoding.shape)
             env = gymnasium.wrappers.TransformObservation(
                 env, lambda rays: rays[:: settings.ray_step], space
             )
@@ -49,6 +31,34 @@ def baselines3_gym(name: str) -> Work:
         return env
 
     return _baselines3(settings, make_env, settings.update_every, 1600, "MlpPolicy", {})
+
+
+def sbx_gym(name: str, on_our_game: bool) -> Work:
+    """With our number of games, and all of a round's updates in one compiled call."""
+    import sbx
+    from stable_baselines3.common.vec_env import DummyVecEnv
+
+    from examples.ppo import Baselines3Env
+
+    settings = settings_of(name)
+    if on_our_game:
+        options = {"use_lidar": False, "autoreset_mode": "SameStep"}
+        env = Baselines3Env(gymnasium.make_vec("flappylab/Gym-v0", settings.games, **options))
+    else:
+        env = DummyVecEnv([lambda: package(False)] * settings.games)
+    model = sbx.DQN(
+        "MlpPolicy",
+        env,
+        settings.learning_rate,
+        buffer_size=settings.replay,
+        learning_starts=settings.batch,
+        batch_size=settings.batch,
+        train_freq=1,
+        gradient_steps=settings.games // settings.update_every,
+        exploration_initial_eps=0.05,
+        policy_kwargs={"net_arch": settings.hidden},
+    )
+    return _learning(model, 10 * settings.games)
 
 
 def baselines3_pixels() -> Work:
@@ -97,7 +107,10 @@ def _baselines3(settings, make_env, games: int, steps: int, policy: str, options
         policy_kwargs={"net_arch": settings.hidden} | options,
         device="cpu",
     )
+    return _learning(model, steps)
 
+
+def _learning(model, steps: int) -> Work:
     def learn() -> float:
         model.learn(steps, reset_num_timesteps=False)
         return steps
@@ -118,9 +131,10 @@ def article_loop() -> Work:
     os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
     import keras
 
-    from flappylab.agents.networks import q_network
+    from flappylab.agents.dqn.convolutions import CONVOLUTIONS
+    from flappylab.agents.dqn.network import q_network
 
-    model, draw_frame = q_network(settings_of("dqn"), 0), article_frames(False)
+    model, draw_frame = q_network(settings_of("dqn"), 0, CONVOLUTIONS), article_frames(False)
     model.compile(keras.optimizers.Adam(1e-4), "mse")
     state = np.random.default_rng(0).random((1, 80, 80, 4))
     replay = deque([state] * 100)

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks import ours, peers
+from benchmarks import environments, ours
 from benchmarks.timing import ONE_A_CORE, command, rate
 
 
 def measure():
     yield "Measure", "Figure", "Ratio"
-    package = rate(peers.package_steps, False)
+    package = rate(environments.steps, environments.PACKAGE, None, {"use_lidar": False})
     one, two = rate(ours.tabular_frames), rate(ours.tabular_frames, places=ONE_A_CORE)
     yield "flappy-bird-gymnasium, 12 features", f"{package:,.0f} steps/s", ""
     yield "Learning, one core", f"{one / 1e6:.0f}M frames/s", f"{one / package:.0f}× the package"
@@ -17,9 +17,9 @@ def measure():
     with tempfile.TemporaryDirectory() as scratch:
         command("init", ".", cwd=(folder := Path(scratch)))
         for episodes in (42_663, 426_630):
-            options = ("--set", "seeds=1", "--set", f"episodes={episodes}")
+            options = ("--set", "seeds=1", "--set", f"episodes={episodes}", "--out", "run")
             seconds, megabytes = command("train", "q_mild", *options, cwd=folder)
-            frames = pd.read_csv(folder / "results/runs/q_mild/seed_00/episodes.csv").frames.sum()
+            frames = pd.read_csv(folder / "run/seed_00/episodes.csv").frames.sum()
             yield (
                 f"`train q_mild`, one seed, {episodes:,} episodes",
                 f"{seconds:.1f} s, {megabytes:.0f} MB",

@@ -11,8 +11,8 @@ from typing import Any
 
 import loky
 
-from flappylab.runs.workers import WORKER_ENVIRONMENT
-from flappylab.settings.params import read_experiments
+from flappylab.runs.project import Project
+from flappylab.training.workers import WORKER_ENVIRONMENT
 
 ROOT = Path(__file__).parents[1]
 CORES = sorted(os.sched_getaffinity(0))[:2]
@@ -22,7 +22,7 @@ Work = Callable[[], float]  # does some work, and returns how much
 
 
 def settings_of(name: str, *assignments: str) -> Any:
-    return read_experiments(ROOT / "params.yaml")[name].with_overrides(assignments).settings
+    return Project(ROOT / "params.yaml").experiment(name).with_overrides(assignments).settings
 
 
 def rate(

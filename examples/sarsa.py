@@ -2,18 +2,16 @@
 
 import numpy as np
 
-CELL = 10  # px
-
 
 def state_of(observation):
-    """The distances across and down to the next gap, in cells, and the bird's speed."""
+    """The distances across and down to the next gap, and the bird's speed, on a coarse grid."""
     y, speed, x, gap_top, next_x, next_gap_top = observation[:6].tolist()
     if x <= 5:  # the bird has cleared that pair
         x, gap_top = next_x, next_gap_top
-    return min(x, 150) // CELL, (gap_top - y) // CELL, speed // 2
+    return min(x, 140) // 12, min(max(gap_top - y, -100), 40) // 8, speed // 3
 
 
-def train(make_env, seed, episodes=10_000, alpha=0.2, discount=0.98, trace_decay=0.8):
+def train(make_env, seed, episodes=8000, alpha=0.5, discount=0.98, trace_decay=0.3):
     env = make_env(score_limit=50, rewards={"pipe": 0, "alive": 0, "crash": -1})
     random = np.random.default_rng(seed)
     q = {}  # by state: the values of not flapping and of flapping

@@ -114,7 +114,7 @@ def assert_play_alike(ours, theirs, steps):
     for step in range(steps):
         flaps = pilot_flaps(ours._batch.games, 100) ^ (rng.random(3) < [0, 0.03, 0.5])
         results = ours.step(flaps.astype(int))
-        np.testing.assert_equal(results, theirs.step(flaps.astype(int)))
+        assert data_equivalence(results, theirs.step(flaps.astype(int)), exact=True)
         ended = results[2] | results[3]
         ends += results[2].sum(), results[3].sum()
         if step == 9 or (ours.autoreset_mode is AutoresetMode.DISABLED and ended.any()):

@@ -59,7 +59,7 @@ def stage_modules():
         yield pytest.param(modules, stage["deps"], id=name)
 
 
-@pytest.mark.parametrize(("modules", "dependencies"), stage_modules())
+@pytest.mark.parametrize(("modules", "dependencies"), list(stage_modules()))
 def test_a_stage_depends_on_every_file_that_it_imports(modules, dependencies):
     if not any(
         name.startswith("src/") for name in dependencies

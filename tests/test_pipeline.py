@@ -27,7 +27,7 @@ SLOW = """tabular_slow:
   sweep: {seeds: 1, episodes: 200, grid: [5, 10]}
 """
 NEURAL = """gym:
-  tiny: {seeds: 1, steps: 5120, hidden: [8], evaluation: {games: 2}, checks: {every: 5120, games: 2}}
+  tiny: {seeds: 1, steps: 5120, hidden: [8], evaluation: {games: 2}, checks: {every: 5120}}
 """
 
 
@@ -63,7 +63,7 @@ def test_raising_seeds_trains_only_the_new_ones_and_an_undone_edit_trains_nothin
         "sweep: reuses 2 seeds",
         "sweep: trains 1 seed",
     ):
-        assert output.index(line) < output.index("Running stage 'tabular_slow")
+        assert output.index(line) < output.index("To train: 2 experiments")
     edit(fresh / "params.yaml", "episodes: 300", "episodes: 301")
     assert "because episodes is 301, not 300" in run(fresh, "dvc repro tabular_slow")
     run(fresh, "git restore params.yaml")
@@ -76,9 +76,8 @@ def test_a_comment_trains_nothing_and_a_real_change_is_told_and_can_be_undone(fr
         path.write_text(f"{path.read_text()}# A comment.\n")
     assert stages_run(fresh, "dvc repro tabular_slow") == {"check"}
     assert run(fresh, "git status --porcelain results") == ""
-    edit(fresh / "src/flappylab/game/physics.py", "NEW_PAIR_X = 298", "NEW_PAIR_X = 302")
-    told = run(fresh, "sh scripts/stage __main__ verify table", ok=False)
-    assert "table: DIFFERS" in told
+    edit(fresh / "src/flappylab/agents/tabular/learning.py", "move > last", "move >= last")
+    assert "table: DIFFERS" in run(fresh, "sh scripts/stage __main__ verify table", ok=False)
     assert "the code now computes other numbers" in run(fresh, "dvc repro tabular_slow")
     run(fresh, "git restore src")
     assert ": trains" not in run(fresh, "dvc repro tabular_slow")
@@ -124,16 +123,12 @@ def test_a_terminal_is_asked_before_long_work_and_sigterm_to_dvc_loses_nothing(f
     assert is_clean(fresh)
 
 
-def test_a_temporary_experiment_runs_its_own_source_and_keeps_its_checkpoints(tmp_path):
+def test_a_temporary_experiment_keeps_its_work_and_verify_is_exact_on_its_own_cpu(tmp_path):
     folder = commit(clone(tmp_path / "project", NEURAL))
     edit(folder / "src/flappylab/training/train.py", "the median seed of", "the COPY's seed of")
     assert "COPY" in run(folder, "dvc exp run --temp gym@tiny")
     assert list(folder.glob(".flappylab/*/seed_00/checkpoint-5120.zip"))
-
-
-def test_verify_fails_on_the_cpu_that_made_a_run_but_elsewhere_only_says_so(tmp_path):
-    folder = clone(tmp_path / "project", NEURAL)
-    flappylab("train", "tiny", cwd=folder)
+    assert "reuses 1 seed" in run(folder, "sh scripts/stage __main__ train tiny")
     assert (
         "tiny: same: seed 0's training, seed 0's policy" in flappylab("verify", cwd=folder).stdout
     )

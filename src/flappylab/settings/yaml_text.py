@@ -29,8 +29,9 @@ def read_yaml(path: Path) -> Any:
 def parse_yaml(text: str, source: str) -> Any:
     _require_plain_spaces(text, source)
     try:
-        if _expanded_size(YAML(typ="safe").compose(text), {}) <= MOST_VALUES:
-            return YAML(typ="safe").load(text)
+        reader = YAML(typ="safe")
+        if _expanded_size(node := reader.compose(text), {}) <= MOST_VALUES:
+            return None if node is None else reader.constructor.construct_document(node)
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = str(getattr(error, "problem", None) or error).split(" with value")[0]

@@ -52,8 +52,9 @@ def connect(address: str) -> Iterator[Executor]:
         from distributed.comm.core import CommClosedError
     except ImportError:
         raise FlappyError('--scheduler needs Dask: pip install "dask[distributed]"') from None
-    for name in ("distributed", "tornado", "asyncio"):
-        logging.getLogger(name).setLevel(logging.CRITICAL)
+    for name in list(logging.root.manager.loggerDict):  # our own errors tell what went wrong
+        if name.startswith(("distributed", "tornado")):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):

@@ -33,7 +33,7 @@ class TabularFamily(Family[Tabular]):
     def miniatures(self, settings: Tabular) -> list[Tabular]:
         test = settings.evaluation and Games(games=20, max_score=4)
         small = settings.changed(seeds=1, gap_tops=None, evaluation=test, max_score=4)
-        rounds = min(settings.practice_rounds, 2)
+        rounds = min(settings.practice_rounds, 1)
         return [
             small.changed(episodes=None, frames=1_000_000, practice_rounds=rounds),
             small.changed(forgiving=True, episodes=2500, frames=None, practice_rounds=0),
@@ -41,8 +41,11 @@ class TabularFamily(Family[Tabular]):
 
     def probe(self, settings: Tabular) -> list[float]:
         from flappylab.agents.exploration import probe_schedule
+        from flappylab.agents.tabular.agent import COURSES_PER_PRACTICE
+        from flappylab.agents.tabular.learning import MOST_TRIES
 
-        return probe_schedule(settings.epsilon)
+        limits = [COURSES_PER_PRACTICE, MOST_TRIES] if settings.practice_rounds else []
+        return [*probe_schedule(settings.epsilon), *limits]
 
     def seconds(self, settings: Tabular) -> float:
         frames = min(settings.frames or math.inf, 3000 * (settings.episodes or math.inf))
