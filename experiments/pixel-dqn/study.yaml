@@ -3,8 +3,8 @@ order: 2
 experiments: [dqn, dqn_as_coded, dqn_full, dqn_wide_gap, dqn_no_replay]
 figures:
   preprocessing:
-  score-by-steps: [dqn, dqn_as_coded, dqn_full, dqn_no_replay]
-  learning:
+  score-by-steps: &real-game [dqn, dqn_as_coded, dqn_full, dqn_no_replay]
+  learning: *real-game
   training:
   games:
   final-scores:

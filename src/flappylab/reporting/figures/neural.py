@@ -90,7 +90,8 @@ def episode_reward(chapter: Chapter) -> Figure | None:
     canvas, (axes,) = style.panels(height=2.8)
     for result in results:
         logs = result.run.tables("blocks.csv")
-        count = min(map(len, logs))
+        # A last block of a few episodes would only add noise.
+        count = min((log.episodes == log.episodes.max()).sum() for log in logs)
         rewards = np.array([log.mean_reward[:count] for log in logs])
         curve = Curve(logs[0].episodes[:count].cumsum().to_numpy(float), rewards)
         style.draw_curve(axes, curve, result.colour, result.label)
