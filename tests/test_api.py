@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import gymnasium
 import numpy as np
 import pytest
 from conftest import ROOT
@@ -48,9 +49,11 @@ def test_a_variant_and_a_sweep_are_compared_with_the_published_run(project):
     baseline, variant = comparison.table.to_dict("records")
     assert (baseline["Seeds"], round(baseline["Median"])) == (40, 363)
     assert (variant["P"], variant["Median"]) == (0, run.scores.score.median())
-    assert comparison.sentences[0].startswith("Changing frames from 72000000 to 200000 takes the")
+    assert comparison.sentences[0].startswith(
+        "Changing frames from 72,000,000 to 200,000 takes the"
+    )
     assert comparison.sentences[0].endswith(
-        "5 against 40 seeds are enough to tell that it is worse."
+        "the seeds, 5 and 40, are enough to tell that it is worse."
     )
     assert isinstance(comparison.figure, Figure)
     assert (project / "out/curves.csv").read_text().startswith("run,frames,score,lowest,highest\n")
@@ -95,6 +98,20 @@ def test_any_function_is_evaluated_and_watched(tmp_path):
 def test_a_policy_that_does_not_fit_is_named(policy, options, message):
     with pytest.raises(FlappyError, match=message):
         flappylab.evaluate(policy, params=ROOT / "params.yaml", **options)
+
+
+def test_a_function_with_a_history_gets_what_gymnasiums_frame_stack_gives():
+    seen = []
+
+    def noting(stacks):
+        seen.append(stacks[0])
+        return [0]
+
+    flappylab.evaluate(noting, "flappylab/Classic-v0", history=3, gap_tops=[100] * 4)
+    env = gymnasium.wrappers.FrameStackObservation(
+        gymnasium.make("flappylab/Classic-v0", gap_tops=[100] * 4), 3
+    )
+    assert np.array_equal(seen[:5], [env.reset()[0], *(env.step(0)[0] for _ in range(4))])
 
 
 def test_the_notebook_runs(project):

@@ -5,7 +5,7 @@ import json
 import pytest
 from conftest import ROOT, clone, edit, files_in, flappylab, run, sets, stages_run
 
-from flappylab import load_run
+from flappylab import load_run, train
 
 TRAINER = """from helpers.rule import threshold
 
@@ -20,6 +20,13 @@ def train(make_env, seed, games=3, fails=None):
     return lambda seen: seen[:, 0] > threshold(seen)
 """
 RULE = "def threshold(seen):\n    return seen[:, 3] + 60\n"
+HELPER = """from pathlib import Path
+calls = []
+
+def extra():
+    calls.append(1)
+    return len(calls) + int(Path(__file__).with_name("data.txt").read_text())
+"""
 MINE = """tabular:
   q_mild: {seeds: 1, episodes: 10}
 custom:
@@ -71,6 +78,35 @@ def test_an_exception_shows_its_traceback_and_loses_no_other_seed(project):
     assert "unexpected keyword argument 'alpha'" in run(
         project, "flappylab train mine --set options.alpha=1", ok=False
     )
+
+
+def test_a_seed_sees_no_other_seeds_state_and_fresh_seeds_replace_stored_ones(project):
+    (project / "mine.py").write_text(
+        TRAINER.replace("range(games)", "range(games + extra())") + "from helper import extra\n"
+    )
+    (project / "helper.py").write_text(HELPER)
+    keys = "trainer: mine.py:train, env: flappylab/Classic-v0, seeds: 2"
+    edit(with_trainer(project) / "params.yaml", "custom: {}", f"custom: {{mine: {{{keys}}}}}")
+
+    def episodes(out, overrides=None, **options):
+        trained = train(
+            "mine",
+            overrides,
+            params=project / "params.yaml",
+            out=project / out,
+            workers=1,
+            **options,
+        )
+        return [seed.episodes for point in trained.outlines for seed in point.seeds]
+
+    (project / "data.txt").write_text("1")
+    assert episodes("a") == [5, 5]
+    (project / "data.txt").write_text("2")
+    assert episodes("a", fresh=True) == episodes("b") == [6, 6]
+    assert episodes("c", {"options.games": [4, 5]}) == [7, 7, 8, 8]
+    assert episodes("c", {"options.games": 4}) == [7, 7]
+    (project / "data.txt").write_text("9")  # so only a reused seed has 7 episodes
+    assert episodes("d", {"options.games": [4, 1]}) == [7, 7, 11, 11]
 
 
 def test_the_sarsa_example_learns_and_repeats(project):

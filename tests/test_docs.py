@@ -48,7 +48,7 @@ def test_the_guides_commands_work_and_only_what_changed_is_trained_again(tmp_pat
         if line.startswith("dvc exp run"):
             assert re.findall(r"Running stage 'tabular@(.*)':", output) == ["q_mild"]
         if line.startswith("flappylab diff softer"):
-            assert "rewards.crash from -1000 to -100" in output
+            assert "rewards.crash from −1,000 to −100" in output
         if line.startswith("flappylab train dqn_full"):
             assert "continues from step 50" in output
     assert {

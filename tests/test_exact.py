@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from conftest import ROOT, flappylab, sets
 
-from flappylab import load_policy
+from flappylab import certify, load_policy
 from flappylab.agents.tabular.grid import state_of
 from flappylab.exact.safety import safe_states
 from flappylab.game.definitions import CLASSIC
@@ -42,8 +42,7 @@ def test_one_planted_fault_deep_in_a_rare_course_is_found():
             break
         q[state] = kept
     assert fly(policy, tops)
-    (course,) = policy.certify().counterexamples
-    assert fly(policy, course)
+    assert fly(policy, certify(policy).counterexample)
 
 
 def test_evaluate_and_watch_replay_a_counterexample(project):

@@ -85,6 +85,14 @@ def test_a_comment_trains_nothing_and_a_real_change_is_told_and_can_be_undone(fr
     assert "table: same" in flappylab("verify", "--all", cwd=fresh).stdout
 
 
+def test_a_damaged_seed_alone_is_trained_again(fresh):
+    (fresh / "results/runs/table/seed_01/final.json").write_text("{")
+    output = run(fresh, "dvc repro tabular_slow")
+    assert "table: reuses 1 seed" in output
+    assert "seed_01/final.json is damaged" in output
+    assert is_clean(fresh)
+
+
 def test_a_forced_stage_really_trains(fresh):
     output = run(fresh, "dvc repro -f -s tabular_slow@table")
     assert "table: trains 2 seeds" in output

@@ -11,7 +11,7 @@ import zipfile
 import h5py
 import numpy as np
 import pytest
-from conftest import clone, files_in, run, session_of, settings_of, start, wait_for
+from conftest import clone, files_in, run, session_of, sets, settings_of, start, wait_for
 
 import flappylab
 from flappylab.errors import FlappyError
@@ -144,6 +144,20 @@ def test_a_full_disk_is_named_and_costs_no_checkpoint(tmp_path, monkeypatch):
     with pytest.raises(FlappyError, match=message), shelf.held(0):
         shelf.save_checkpoint(0, 2, {"part": {"x": np.arange(4)}}, {})
     assert shelf.latest_checkpoint(0)["part"]["x"].tolist() == [0, 1, 2]
+
+
+def test_a_fresh_start_that_was_stopped_resumes_when_it_is_repeated(project):
+    options = sets("seeds=1", "steps=1024e6", "hidden=[4]", "replay=1000")
+    env, told = {"FLAPPYLAB_CHECKPOINT_SECONDS": "0"}, []
+    for _ in range(2):
+        before = set(project.glob(".flappylab/*/*/checkpoint-*"))
+        with start("train", "gym_dqn", *options, "--fresh", cwd=project, env=env) as process:
+            wait_for(
+                lambda before=before: set(project.glob(".flappylab/*/*/checkpoint-*")) - before
+            )
+            process.terminate()
+            told.append("has checkpoints of seed 0" in process.communicate()[1])
+    assert told == [False, True]
 
 
 def test_a_run_killed_while_it_writes_a_checkpoint_ends_as_an_unbroken_one(tmp_path):

@@ -90,6 +90,9 @@ BOMB = "a0: &a0 [1]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for
         ("  q_mild:", "  q_mild:\n    like: gym_dqn", "move it under `gym:`"),
         ("  q_mild:", "  q_mild:\n    baseline: nothing", "baseline: name another experiment"),
         ("  dqn:", "  dqn:\n    policy_in_git: yes", "write true or false"),
+        ("  q_mild:", "  q_mild:\n    rewards.crash: -5", "write `rewards: {crash: ...}`"),
+        ("  q_mild:", "  q_mild:\n    lik: q_harsh", "did you mean like"),
+        ("crash: -1000}", "crash: -1,000,000}", "without commas"),
         ("custom: {}", "custom:", "write `custom: {}`"),
     ],
 )

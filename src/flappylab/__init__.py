@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 
 if TYPE_CHECKING:
-    from flappylab.api import compare, evaluate, load_policy, load_run, train, watch
+    from flappylab.api import certify, compare, evaluate, load_policy, load_run, train, watch
 
-__all__ = ["compare", "evaluate", "load_policy", "load_run", "train", "watch"]
+__all__ = ["certify", "compare", "evaluate", "load_policy", "load_run", "train", "watch"]
 __version__ = "0.2.0.dev0"
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")

@@ -13,6 +13,7 @@ from flappylab.runs.project import find_project, find_run
 
 if TYPE_CHECKING:
     from flappylab.agents.policy import Policy
+    from flappylab.exact.certificate import Certificate
     from flappylab.playing import AnyPolicy, Evaluated
     from flappylab.reporting.comparison import Comparison
     from flappylab.viewer.watching import Watched
@@ -87,6 +88,23 @@ def evaluate(
 
     player = playing.contestant(_place(policy), env, env_options, params)
     return playing.evaluate(player, episodes, max_score, seed)
+
+
+def certify(
+    policy: "AnyPolicy | Run",
+    env: str | None = None,
+    *,
+    params: Place | None = None,
+    **env_options: Any,
+) -> "Certificate":
+    """Search all play, and return `.never_crashes`, `.expected_score` and `.counterexample`.
+
+    It takes a table, or any policy of the Gymnasium game. A function must not be random, and
+    must remember nothing itself.
+    """
+    from flappylab import playing
+
+    return playing.certify(playing.contestant(_place(policy), env, env_options, params))
 
 
 def watch(

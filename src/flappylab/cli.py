@@ -1,6 +1,7 @@
 """The command line. Each command imports only what it needs, so that all start quickly."""
 
 import json
+import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -157,18 +158,30 @@ def evaluate(
 
 @app.command()
 def certify(
-    run: Annotated[str, Argument(help="An experiment, or a run's or a seed's folder.")],
+    run: Player,
     out: Annotated[
         Path | None,
         Option(help="Where to write a crashing course. [default: RUN-SEED-crash.txt]"),
     ] = None,
+    env: Env = None,
+    env_options: EnvOptions = None,
     as_json: AsJson = False,
     params: Params = None,
 ) -> None:
-    """Decide whether a table can ever crash. If so, write the gap tops that make it."""
+    """Prove that a policy never crashes, or write the gap tops that make it."""
     from flappylab import playing
+    from flappylab.files import csv_bytes, write_file
 
-    _print(playing.certify(playing.contestant(run, None, {}, params), out), as_json)
+    player = playing.contestant(run, env, _game_options(env_options, None), params)
+    never_crashes, score, course, states = playing.certify(player)
+    result: dict[str, object] = {"never_crashes": never_crashes, "states": states}
+    if score is not None:
+        result["expected_score"] = None if as_json and math.isinf(score) else score
+    if course:
+        out = out or Path(f"{player.name}-seed_{player.seed or 0:02d}-crash.txt")
+        write_file(out, csv_bytes([top] for top in course))
+        result |= {"gap_tops": str(out), "gaps": len(course)}
+    _print(result, as_json)
 
 
 @app.command()

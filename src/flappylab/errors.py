@@ -11,6 +11,7 @@ SYNONYMS = {
     "gamma": "discount",
     "seed": "seeds",
     "gap": "pipe_gap",
+    "FlappyBird-v0": "flappylab/Gym-v0",
 }
 
 
@@ -25,9 +26,12 @@ class UserCodeError(FlappyError):
 def nearest(word: object, choices: Iterable[str]) -> str:
     """A suggestion to end a message with."""
     choices = list(choices)
-    ends = [choice for choice in choices if choice.endswith(f".{word}")]
-    best = ends or difflib.get_close_matches(SYNONYMS.get(str(word), str(word)), choices, 1, 0)
-    return f"did you mean {best[0]}?" if best else "there are none"
+    ends = [choice for choice in choices if choice.endswith((f".{word}", f"/{word}-v0"))]
+    best = ends or difflib.get_close_matches(SYNONYMS.get(str(word), str(word)), choices, 1)
+    if best:
+        return f"did you mean {best[0]}?"
+    outermost = [choice for choice in choices if "." not in choice]
+    return f"the choices are {', '.join(outermost)}" if outermost else "there are none"
 
 
 def say(notice: str) -> None:

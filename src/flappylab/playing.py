@@ -13,13 +13,13 @@ from flappylab.agents.function_policy import FunctionPolicy, PolicyFunction
 from flappylab.agents.policy import Policy
 from flappylab.agents.user_code import guarded, load_function, read_code, split_reference
 from flappylab.errors import FlappyError
-from flappylab.files import csv_bytes, write_file
+from flappylab.exact.certificate import Certificate
 from flappylab.game.envs.options import GYM_ID, EnvOptions, env_of, read_options
 from flappylab.game.episodes import Episodes, Tally, tally
 from flappylab.progress import progress_bar
 from flappylab.runs.policy_file import open_seed, read_policy
 from flappylab.runs.project import find_run
-from flappylab.settings.common import Evaluation
+from flappylab.settings.common import MOST_HISTORY, Evaluation
 from flappylab.settings.layers import plain
 from flappylab.settings.messages import checked
 
@@ -76,7 +76,7 @@ def contestant(
 ) -> Contestant:
     """One of our policies plays its own game, unless `env` or `options` change it."""
     if isinstance(given, str) and (reference := split_reference(given)):
-        given = guarded(load_function(read_code(Path(reference[0])), reference[1]))
+        given = guarded(load_function(read_code(Path(reference[0]), reference[1]), reference[1]))
     if isinstance(given, str | os.PathLike):
         seed = open_seed(find_run(given, params))
         test = seed.run.settings.watching.evaluation or TABLE_TEST
@@ -88,8 +88,11 @@ def contestant(
         raise FlappyError(f"a policy is a run's name or folder, or a function; not {given!r:.80}")
     if env is None:
         raise FlappyError(f"a function needs an environment to play, such as env={GYM_ID}")
+    history = (options := dict(options)).pop("history", None)
+    if history not in (None, *range(1, MOST_HISTORY + 1)):
+        raise FlappyError(f"history: must be from 1 to {MOST_HISTORY}")
     game = _read_game(env, options)
-    return Contestant(FunctionPolicy(given, game.setup), game)
+    return Contestant(FunctionPolicy(given, game.setup, history), game)
 
 
 def evaluate(
@@ -117,13 +120,11 @@ def evaluate(
     return _evaluated(tally(games), games, player.seed)
 
 
-def certify(player: Contestant, out: Path | None) -> dict[str, object]:
-    states, counterexamples = player.policy.certify()
-    if not counterexamples:
-        return {"never_crashes": True, "states": states}
-    out = out or Path(f"{player.name}-seed_{player.seed or 0:02d}-crash.txt")
-    write_file(out, csv_bytes(counterexamples[0][:, None].tolist()))
-    return {"never_crashes": False, "gap_tops": str(out), "gaps": len(counterexamples[0])}
+def certify(player: Contestant) -> Certificate:
+    if len(player.game.course) or player.game.score_limit:
+        raise FlappyError("gap_tops and score_limit do not apply, as a certificate covers all play")
+    with progress_bar(player.name, 1) as bar:
+        return player.policy.certify(player.game.setup, lambda share: bar.update(share - bar.n))
 
 
 def _evaluated(total: Tally, games: Episodes, seed: int | None) -> Evaluated:

@@ -1,32 +1,25 @@
 """Playing without learning, on pipes that training has not seen."""
 
+from abc import abstractmethod
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flappylab.agents.exploration import EVEN_ODDS, choose_flaps
 from flappylab.agents.policy import Policy, Trial
+from flappylab.exact.certificate import Certificate, certify_player
 from flappylab.game.arena import Arena, make_arena
 from flappylab.game.course import RANDOM_COURSE, Course
 from flappylab.game.definitions import Setup
 from flappylab.game.episodes import EPISODE, Episodes, episodes_of
+from flappylab.game.player import MakePlayer, Player
 from flappylab.game.streams import Purpose, streams
 from flappylab.settings.common import Evaluation
 
 FRAMES_PER_REPORT = 256
-
-
-class Player(Protocol):
-    """A policy in many games at once."""
-
-    def values(self) -> NDArray[np.float32]: ...
-    def see(self, observations: NDArray[Any], flaps: NDArray[np.bool_]) -> None: ...
-    def keep(self, games: NDArray[np.bool_]) -> None: ...
-
-
-MakePlayer = Callable[[NDArray[Any]], Player]  # from each game's first observation
+_FLAPS = np.array([[False], [True]])
 
 
 def evaluate(
@@ -47,7 +40,32 @@ def evaluate(
     )
 
 
-def play_in_lockstep(make_player: MakePlayer, trial: Trial) -> Episodes:
+class LockstepPolicy(Policy):
+    """One that plays many games at once, and is evaluated and certified in that way."""
+
+    _player: Player | None = None  # of `act`
+
+    @abstractmethod
+    def make_player(self, first: NDArray[Any]) -> Player: ...
+
+    def reset(self) -> None:
+        self._player = None
+
+    def play(self, trial: Trial) -> Episodes:
+        return _play_in_lockstep(self.make_player, trial)
+
+    def certify(self, setup: Setup, report: Callable[[float], object]) -> Certificate:
+        return certify_player(self.make_player, setup, report)
+
+    def _evaluate(self, observation: NDArray[Any]) -> NDArray[Any]:
+        if self._player is None:
+            self._player = self.make_player(observation[None])
+        else:
+            self._player.see(observation[None], _FLAPS[int(self.values[1] > self.values[0])])
+        return self._player.values()[0]
+
+
+def _play_in_lockstep(make_player: MakePlayer, trial: Trial) -> Episodes:
     if not len(trial.course):
         return _play(make_player, make_arena(trial.setup, trial.pipes), trial)
     arena, played = make_arena(trial.setup, trial.pipes[:1], trial.course), list[Episodes]()

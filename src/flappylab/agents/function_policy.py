@@ -6,36 +6,36 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from flappylab.agents.evaluation import play_in_lockstep
-from flappylab.agents.policy import Policy, Trial
+from flappylab.agents.evaluation import LockstepPolicy
 from flappylab.errors import FlappyError
 from flappylab.game.definitions import Setup
-from flappylab.game.episodes import Episodes
 
 PolicyFunction = Callable[[NDArray[Any]], ArrayLike]
 _AS_VALUES = np.eye(2, dtype=np.float32)
 
 
-class FunctionPolicy(Policy):
+class FunctionPolicy(LockstepPolicy):
     """It has no Q-values, so the chosen action's value is 1 and the other's 0."""
 
-    def __init__(self, function: PolicyFunction, setup: Setup) -> None:
+    def __init__(self, function: PolicyFunction, setup: Setup, history: int | None = None) -> None:
+        """With a history it gets stacks, as Gymnasium's `FrameStackObservation` makes them."""
         super().__init__(setup)
-        self.function = function
+        self.function, self.stacks, self.history = function, history is not None, history or 1
 
-    def play(self, trial: Trial) -> Episodes:
-        return play_in_lockstep(lambda first: _Player(self.function, first), trial)
-
-    def _evaluate(self, observation: NDArray[Any]) -> NDArray[Any]:
-        return _Player(self.function, observation[None]).values()[0]
+    def make_player(self, first: NDArray[Any]) -> "_Player":
+        return _Player(self, first)
 
 
 class _Player:
-    def __init__(self, function: PolicyFunction, first: NDArray[Any]) -> None:
-        self.function, self.observations = function, first
+    def __init__(self, policy: FunctionPolicy, first: NDArray[Any]) -> None:
+        self._policy, self._recent = policy, np.repeat(first[:, None], policy.history, axis=1)
+
+    @property
+    def observations(self) -> NDArray[Any]:
+        return self._recent if self._policy.stacks else self._recent[:, 0]
 
     def values(self) -> NDArray[np.float32]:
-        given, count = self.function(self.observations), len(self.observations)
+        given, count = self._policy.function(self.observations.copy()), len(self.observations)
         actions = np.asarray(given)
         if actions.shape != (count,) or not ((actions == 0) | (actions == 1)).all():
             raise FlappyError(
@@ -45,7 +45,10 @@ class _Player:
         return _AS_VALUES[actions.astype(int)]
 
     def see(self, observations: NDArray[Any], flaps: NDArray[np.bool_]) -> None:
-        self.observations = observations
+        self._recent = np.concatenate([self._recent[:, 1:], observations[:, None]], axis=1)
 
-    def keep(self, games: NDArray[np.bool_]) -> None:
-        self.observations = self.observations[games]
+    def keep(self, games: NDArray[Any]) -> None:
+        self._recent = self._recent[games]
+
+    def memory(self) -> list[NDArray[Any]]:
+        return [self._recent]

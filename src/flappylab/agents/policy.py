@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from flappylab.errors import FlappyError
+from flappylab.exact.certificate import Certificate
 from flappylab.game.course import Course
 from flappylab.game.definitions import Setup
 from flappylab.game.episodes import Episodes
@@ -33,11 +34,6 @@ class Sight(NamedTuple):
     path: list[tuple[int, int]]  # to draw over the game
 
 
-class Certificate(NamedTuple):
-    states: int  # that the search reached
-    counterexamples: list[Course]  # shortest first; none if the policy never crashes
-
-
 class Policy(ABC):
     history = 1  # observations that it remembers
 
@@ -60,8 +56,8 @@ class Policy(ABC):
         """If its state is other than the observation."""
         return None
 
-    def certify(self) -> Certificate:
-        raise FlappyError("only a table can be certified")
+    @abstractmethod
+    def certify(self, setup: Setup, report: Callable[[float], object]) -> Certificate: ...
 
     @abstractmethod
     def play(self, trial: Trial) -> Episodes: ...

@@ -3,19 +3,63 @@
 import ast
 import linecache
 import sys
-import tempfile
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from importlib.util import decode_source
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from importlib.util import decode_source, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from flappylab.errors import FlappyError, UserCodeError, nearest
 
-PACKAGE = Path(__file__).parents[1]
+OUR_FOLDER = str(Path(__file__).parents[1])
+
+
+class _Importer(MetaPathFinder, Loader):
+    """It imports from text that was read earlier, so that a later edit cannot slip into a run,
+    and a cluster's worker needs no copy of the files.
+    """
+
+    def __init__(self) -> None:
+        self._code: dict[Path, str] = {}
+        self._imported: list[str] = []
+
+    def run(self, code: dict[Path, str]) -> ModuleType:
+        """The first file. Earlier modules are forgotten, so that no seed sees another's state."""
+        while self._imported:
+            sys.modules.pop(self._imported.pop(), None)
+        sys.meta_path[:] = [self, *(finder for finder in sys.meta_path if finder is not self)]
+        self._code, path = code, next(iter(code))
+        name = f"user_{path.stem}" if path.stem in sys.modules else path.stem
+        module = sys.modules[name] = module_from_spec(self._spec(name, path))
+        self.exec_module(module)
+        return module
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        place = next(iter(self._code)).parent.joinpath(*name.split("."))
+        for file in _module_files(place):
+            if file in self._code:
+                return self._spec(name, file)
+        if any(place in file.parents for file in self._code):  # a folder without __init__.py
+            self._imported.append(name)
+            return ModuleSpec(name, None, is_package=True)
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        text = self._code[Path(file := str(module.__file__))]
+        linecache.cache[file] = len(text), None, text.splitlines(True), file
+        exec(compile(text, file, "exec"), vars(module))
+
+    def _spec(self, name: str, file: Path) -> Any:
+        self._imported.append(name)
+        folders = [str(file.parent)] if file.name == "__init__.py" else None
+        return spec_from_file_location(name, file, loader=self, submodule_search_locations=folders)
+
+
+_IMPORTER = _Importer()
 
 
 def split_reference(reference: str) -> tuple[str, str] | None:
@@ -23,7 +67,7 @@ def split_reference(reference: str) -> tuple[str, str] | None:
     return (file, name) if file.endswith(".py") and name.isidentifier() else None
 
 
-def read_code(path: Path) -> dict[Path, str]:
+def read_code(path: Path, function: str) -> dict[Path, str]:
     """The file, and then all that it imports from its own folder and below."""
     if not path.is_file():
         raise FlappyError(f"there is no file {path}")
@@ -35,28 +79,28 @@ def read_code(path: Path) -> dict[Path, str]:
                 tree = ast.parse(code[file], str(file))
             except (SyntaxError, ValueError) as error:
                 raise UserCodeError(f"{file} is not valid Python: {error}") from None
+            if len(code) == 1:
+                _require_name(tree, function, path)
             waiting += _imported_files(tree, file, path.absolute().parent)
     return code
 
 
 def load_function(code: dict[Path, str], name: str) -> Callable[..., Any]:
-    """From the text that was read, so that a later edit cannot slip into a run."""
-    path, text = next(iter(code.items()))
-    for file, source in code.items():
-        linecache.cache[str(file)] = len(source), None, source.splitlines(True), str(file)
-    copy = Path(_scratch().name, str(abs(hash(tuple(code.values())))))
-    for file in list(code)[1:]:
-        (target := copy / file.relative_to(path.parent)).parent.mkdir(parents=True, exist_ok=True)
-        target.write_text(code[file], encoding="utf-8")
-    sys.path[:0] = [str(copy)] * (str(copy) not in sys.path)
-    module = sys.modules[f"flappylab_user_{path.stem}"] = ModuleType(f"flappylab_user_{path.stem}")
-    module.__file__ = str(path)
     with users_errors():
-        exec(compile(text, path, "exec"), vars(module))
+        module = _IMPORTER.run(code)
     if not callable(function := getattr(module, name, None)):
-        functions = [key for key, value in vars(module).items() if callable(value)]
-        raise FlappyError(f"{path} has no function {name}; {nearest(name, functions)}")
+        raise FlappyError(f"{name} in {module.__file__} is not a function")
     return function
+
+
+def _require_name(tree: ast.Module, name: str, path: Path) -> None:
+    """Without running the file."""
+    nodes = list(ast.walk(tree))
+    defined = [node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+    others = [node.id for node in nodes if isinstance(node, ast.Name)]
+    others += [node.asname or node.name for node in nodes if isinstance(node, ast.alias)]
+    if not {name, "*"} & {*defined, *others}:
+        raise FlappyError(f"{path} has no function {name}; {nearest(name, defined)}")
 
 
 @contextmanager
@@ -69,7 +113,8 @@ def users_errors() -> Iterator[None]:
         described.stack[:] = [
             frame
             for frame in described.stack
-            if not frame.filename.startswith(str(PACKAGE)) and "contextlib" not in frame.filename
+            if not frame.filename.startswith((OUR_FOLDER, "<frozen"))
+            and "contextlib" not in frame.filename
         ]
         raise UserCodeError(f"your code failed:\n{''.join(described.format()).rstrip()}") from None
 
@@ -78,10 +123,8 @@ def guarded(function: Callable[..., Any]) -> Callable[..., Any]:
     return users_errors()(function)
 
 
-@cache
-def _scratch() -> tempfile.TemporaryDirectory[str]:
-    """It holds copies of the imported files, as a cluster's worker has none."""
-    return tempfile.TemporaryDirectory()
+def _module_files(place: Path) -> tuple[Path, Path]:
+    return place / "__init__.py", place.with_name(f"{place.name}.py")
 
 
 def _imported_files(tree: ast.AST, file: Path, root: Path) -> Iterator[Path]:
@@ -97,5 +140,6 @@ def _imported_files(tree: ast.AST, file: Path, root: Path) -> Iterator[Path]:
             place = base
             for part in module.split("."):
                 place /= part
-                candidates = place.with_name(f"{part}.py"), place / "__init__.py"
-                yield from (path for path in candidates if path.is_file() and root in path.parents)
+                yield from (
+                    path for path in _module_files(place) if path.is_file() and root in path.parents
+                )

@@ -11,6 +11,7 @@ from flappylab.agents.families import family_of
 from flappylab.errors import FlappyError
 from flappylab.files import Files
 from flappylab.runs.folder import Run, open_run
+from flappylab.runs.outline import SEED_FILE
 from flappylab.runs.project import Project
 from flappylab.settings.experiment import Experiment
 from flappylab.training.job import Job
@@ -77,7 +78,7 @@ def as_text(findings: Sequence[Finding]) -> str:
 
 
 def _checks(experiment: Experiment, run: Run, every_seed: bool, is_named: bool) -> Iterator[Check]:
-    points = [point.settings for point in run.outlines] if run.is_sweep else [run.settings]
+    points = run.points
     inputs, family = experiment.inputs()[0], family_of(run.settings)
     for point, settings in enumerate(points if every_seed else points[:1]):
         if settings is None or (family.seconds(settings) is None and not is_named):
@@ -108,7 +109,7 @@ def _checks(experiment: Experiment, run: Run, every_seed: bool, is_named: bool) 
 
 
 def _record(files: Files) -> dict[str, str]:
-    return json.loads(files.get("machine.json") or files.get("outline.json") or b"{}")
+    return json.loads(files.get("machine.json") or files.get(SEED_FILE) or b"{}")
 
 
 def _on_gpu(files: Files) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from flappylab.errors import say
 from flappylab.files import read_json
 from flappylab.game.episodes import Tally
 from flappylab.reporting.results import Result
@@ -39,10 +40,19 @@ class Chapter:
 def read_runs(project: Project) -> dict[str, Run]:
     """The experiments come from params.yaml, so that a removed one does not linger."""
     return {
-        name: open_run(project.runs / name, experiment.description)
-        for name, experiment in project.experiments.items()
-        if (project.runs / name).is_dir() and any((project.runs / name).iterdir())
+        name: listed_run(project, name)
+        for name in project.experiments
+        if any((project.runs / name).glob("*"))
     }
+
+
+def listed_run(project: Project, name: str) -> Run:
+    """An experiment's run, with a word if params.yaml has changed since."""
+    experiment = project.experiment(name)
+    run = open_run(project.runs / name, experiment.description)
+    if changed := run.departures_from(experiment.points):
+        say(f"{name}: its run differs from {project.params.name}: {'; '.join(changed)}")
+    return run
 
 
 def read_chapters(project: Project, runs: dict[str, Run]) -> dict[str, Chapter]:

@@ -25,7 +25,7 @@ from flappylab.reporting.tables import (
     write_table,
 )
 from flappylab.runs.outline import Outline, outlines_json
-from flappylab.settings.layers import differences
+from flappylab.settings.layers import changes
 
 WINDOWS = 25  # of a curve; an outline's blocks are too coarse for more
 MOST_CHANGES = 4  # that a sentence lists
@@ -100,6 +100,8 @@ class Comparison:
     def _labels(self) -> list[str]:
         """Runs with one description are told apart by their settings, or else by a number."""
         labels = [point_label(o) if o.swept else o.label for o in self.outlines]
+        if self.outlines[0].swept and self.outlines[0].label != self.outlines[-1].label:
+            labels[0] = f"{self.outlines[0].label}: {labels[0]}"
         for index, (label, outline) in enumerate(
             zip(labels[1:], self.outlines[1:], strict=True), 1
         ):
@@ -155,33 +157,35 @@ def _changes(outline: Outline, baseline: Outline) -> dict[str, list[str]]:
             key: [value, baseline.swept.get(key, value)] for key, value in outline.swept.items()
         }
         return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
-    changed = differences(outline.settings, baseline.settings)
-    return {
-        key: pair for key, pair in changed.items() if key.split(".")[0] not in ("seeds", "checks")
-    }
+    return changes(outline.settings, baseline.settings)
+
+
+def _spelled(value: str) -> str:
+    """A whole number as a sentence has it."""
+    return f"{int(value):,}".replace("-", "−") if value.removeprefix("-").isdecimal() else value
 
 
 def _sentence(outline: Outline, baseline: Outline) -> str:
     ours, theirs = outline.settings, baseline.settings
-    changes = [
-        f"{key} from {old} to {new}" for key, (new, old) in _changes(outline, baseline).items()
+    changed = [
+        f"{key} from {_spelled(old)} to {_spelled(new)}"
+        for key, (new, old) in _changes(outline, baseline).items()
     ]
     if ours and theirs and ours.family != theirs.family:
         change = f"Using “{outline.label}” in place of “{baseline.label}”"
-    elif changes:
-        more = f" and {len(changes) - MOST_CHANGES} more" * (len(changes) > MOST_CHANGES)
-        change = f"Changing {', '.join(changes[:MOST_CHANGES])}{more}"
+    elif changed:
+        more = f" and {len(changed) - MOST_CHANGES} more" * (len(changed) > MOST_CHANGES)
+        change = f"Changing {', '.join(changed[:MOST_CHANGES])}{more}"
     else:
-        change = "Another run of the same settings"
+        change = "With the same settings, this run"
     before, after = (shown(float(np.median(side.scores))) for side in (baseline, outline))
     chance = statistics.chance_of_beating(outline.scores, baseline.scores)
     value, low, high = map(shown, chance)
-    caveat = ", though their games differ" * bool(
-        ours and theirs and ours.setup.game != theirs.setup.game
-    )
+    if ours and theirs and ours.setup.game != theirs.setup.game:
+        after += ", in another game"
     return (
-        f"{change} takes the median score from {before} to {after}{caveat}; a seed beats one of "
-        f"the baseline with probability {value} (95% interval {low} to {high}), so "
-        f"{len(outline.seeds)} against {len(baseline.seeds)} seeds are "
-        f"{VERDICTS[statistics.comparison_verdict(chance)]}."
+        f"{change} takes the median score from {before} to {after}; "
+        f"a random seed of it beats a random seed of the baseline with probability {value} "
+        f"(95% interval {low} to {high}), and the seeds, {len(outline.seeds)} and "
+        f"{len(baseline.seeds)}, are {VERDICTS[statistics.comparison_verdict(chance)]}."
     )

@@ -13,6 +13,7 @@ from flappylab.reporting.statistics import Estimate
 Cell = str | int | float | Estimate | None
 Row = Mapping[str, Cell]
 LONGEST_UNWRAPPED = 24  # characters in a column of a LaTeX table
+SMALL = r"{\footnotesize\setlength{\tabcolsep}{4pt}%"
 NUMBER = re.compile(r"[+-]?\d+(\.\d+)?(e[+-]?\d+)?")
 
 
@@ -73,7 +74,7 @@ def latex_table(rows: Sequence[Row]) -> str:
     longest = {name: max(len(shown(row[name])) for row in rows) for name in rows[0]}
     shares = {name: size**0.5 for name, size in longest.items() if size > LONGEST_UNWRAPPED}
     fixed = sum(max(size, len(name)) for name, size in longest.items() if name not in shares)
-    spare = rf"\linewidth-{0.53 * fixed:.1f}em-{2 * len(longest) - 2}\tabcolsep"
+    spare = rf"\linewidth-{0.52 * fixed:.1f}em-{2 * len(longest) - 2}\tabcolsep"
     columns = "".join(
         rf"p{{{shares[name] / sum(shares.values()):.3f}\dimexpr{spare}\relax}}"
         if name in shares
@@ -92,7 +93,16 @@ def latex_table(rows: Sequence[Row]) -> str:
         rf"\noindent\begin{{tabular*}}{{\linewidth}}{{@{{\extracolsep{{\fill}}}}{columns}@{{}}}}"
     )
     return "\n".join(
-        [begin, r"\toprule", line(longest), r"\midrule", *body, r"\bottomrule", r"\end{tabular*}"]
+        [
+            SMALL,
+            begin,
+            r"\toprule",
+            line(longest),
+            r"\midrule",
+            *body,
+            r"\bottomrule",
+            r"\end{tabular*}}",
+        ]
     )
 
 

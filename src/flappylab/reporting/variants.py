@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from flappylab.errors import FlappyError, nearest
+from flappylab.errors import FlappyError, nearest, say
+from flappylab.reporting.chapters import listed_run
 from flappylab.reporting.comparison import OUTLINES, Comparison, as_published
 from flappylab.runs.folder import Run, open_run
 from flappylab.runs.outline import Outline, parse_outlines
@@ -37,16 +38,18 @@ def is_variant(run: Run) -> bool:
 def against_its_baseline(run: Run, project: Project | None) -> Comparison:
     """The experiment that it names, or its own published run, or the nearest published one.
 
-    A sweep with neither of the first two is compared with its first point.
+    A sweep with neither of the first two is compared with its first point. As a baseline, a sweep
+    stands for its first point too.
     """
     experiment = project and project.experiments.get(run.name)
     if project and experiment and experiment.baseline:
-        baseline = _outlines_by_name(experiment.baseline, project)
+        if not (baseline := _baseline_by_name(experiment.baseline, project)):
+            say(f"{run.name}: its baseline, {experiment.baseline}, is not trained yet")
     elif published(run.name) or run.is_sweep:
         baseline = list(map(as_published, published(run.name)))
     else:
         baseline = _nearest_published(run)
-    return Comparison([*baseline * (len(baseline) == 1), *run.outlines])
+    return Comparison([*baseline[:1], *run.outlines])
 
 
 def compare(sides: Sequence[Side], params: str | os.PathLike[str] | None = None) -> Comparison:
@@ -70,8 +73,8 @@ def _as_run(side: Side, project: Project | None) -> Run | None:
         return side
     if (Path(side) / "settings.yaml").is_file() or len(Path(side).parts) != 1 or not project:
         return open_run(side, _description(Path(side), project))
-    if str(side) in project.experiments and (folder := project.runs / str(side)).is_dir():
-        return open_run(folder, _description(folder, project))
+    if str(side) in project.experiments and (project.runs / str(side)).is_dir():
+        return listed_run(project, str(side))
     return None
 
 
@@ -86,15 +89,18 @@ def _outlines(side: Side, project: Project | None) -> list[Outline]:
     assert project is not None
     if str(side) not in project.experiments:
         return _dvc_experiment(str(side), project)[1:]
-    if not (outlines := _outlines_by_name(str(side), project)):
+    if not (outlines := list(map(as_published, published(str(side))))):
         raise FlappyError(f"{side} is not trained yet; run `flappylab train {side}`")
     return outlines
 
 
-def _outlines_by_name(name: str, project: Project) -> list[Outline]:
-    """Of its run; or if it is not trained here, of the published one."""
-    run = _as_run(project.runs / name, project) if (project.runs / name).is_dir() else None
-    return run.outlines if run else list(map(as_published, published(name)))
+def _baseline_by_name(name: str, project: Project) -> list[Outline]:
+    """Its run, if that has its settings of today; or else the published one."""
+    experiment, folder = project.experiment(name), project.runs / name
+    run = open_run(folder, experiment.description) if folder.is_dir() else None
+    if run and not (run.departures_from(experiment.points) and published(name)):
+        return run.outlines
+    return list(map(as_published, published(name)))
 
 
 def _nearest_published(run: Run) -> list[Outline]:

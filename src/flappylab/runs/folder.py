@@ -3,7 +3,7 @@
 import io
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -19,7 +19,7 @@ from flappylab.runs import format_1
 from flappylab.runs.origin import Origin
 from flappylab.runs.outline import Outline, Read, outline_seed, parse_outlines
 from flappylab.settings.common import Settings
-from flappylab.settings.layers import from_stored_form
+from flappylab.settings.layers import departures, from_stored_form
 from flappylab.settings.yaml_text import read_yaml, require_format
 
 if TYPE_CHECKING:
@@ -113,14 +113,25 @@ class Run:
                 points = parse_outlines(self.read(name), self.folder / name)
         return [replace(point, label=self.label) for point in points]
 
+    @property
+    def points(self) -> list[Settings | None]:
+        """The settings of each point. A sweep of format 1 does not have them."""
+        return [point.settings for point in self.outlines] if self.is_sweep else [self.settings]
+
     @cached_property
     def origins(self) -> list[Origin]:
         """One for each point; none for a quick experiment."""
         if "origin.json" not in self._checksums:
             return list(self.assumed_origins)
-        points = [point.settings for point in self.outlines] if self.is_sweep else [self.settings]
-        stored = json.loads(self.read("origin.json"))
-        return [Origin(point, **rest) for point, rest in zip(points, stored, strict=True) if point]
+        points = zip(self.points, json.loads(self.read("origin.json")), strict=True)
+        return [Origin(settings, **rest) for settings, rest in points if settings]
+
+    def departures_from(self, points: Sequence[Settings | None]) -> list[str]:
+        """How its settings differ from these, in words."""
+        if len(self.points) != len(points):
+            return [f"it has {len(self.points)} points, not {len(points)}"]
+        pairs = ((a, b) for a, b in zip(self.points, points, strict=True) if a and b)
+        return list(dict.fromkeys(change for pair in pairs for change in departures(*pair)))
 
     def has(self, name: str) -> bool:
         return name in self._checksums or (self.folder / name).exists()

@@ -10,6 +10,7 @@ from flappylab.settings.common import Settings
 Fingerprint = dict[str, list[float]]  # of the code; training/miniature.py computes it
 # How far another CPU's rounding may move each part. The other parts must be equal.
 TOLERANCES = {"game": 1e-6, "probe": 1e-9, "learning": 2e-4}
+OUTLINE = "outline"  # the part that only a sweep has
 SEED_KEYS = {"seeds", "first_seed", "gap_tops"}  # the course counts by its content
 
 
@@ -30,8 +31,22 @@ class Origin(NamedTuple):
         values = self.settings.model_dump(exclude=SEED_KEYS, exclude_defaults=True)
         return digest_of([self.settings.family, values, self.inputs])
 
-    def gives_same_seeds(self, other: "Origin") -> bool:
-        return self.result_key == other.result_key and agree(self.fingerprint, other.fingerprint)
+    def serves(self, wanted: "Origin") -> bool:
+        """Whether its seeds will do. A whole seed serves a sweep too, which keeps only outlines."""
+        return (
+            self.result_key == wanted.result_key
+            and trains_alike(self.fingerprint, wanted.fingerprint)
+            and self.fingerprint.get(OUTLINE) in (None, wanted.fingerprint.get(OUTLINE))
+        )
+
+    def with_numbers_of(self, known: Fingerprint) -> "Origin":
+        """Known numbers stand in for those that merely agree, so that no file changes."""
+        parts = {part: known[part] for part in self.fingerprint if part != OUTLINE}
+        return self._replace(fingerprint=self.fingerprint | parts)
+
+
+def trains_alike(a: Fingerprint, b: Fingerprint) -> bool:
+    return agree(a | {OUTLINE: []}, b | {OUTLINE: []})
 
 
 def agree(a: Fingerprint, b: Fingerprint) -> bool:

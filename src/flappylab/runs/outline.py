@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from flappylab.agents.families import MODELS
+from flappylab.files import Files, json_bytes
 from flappylab.game.episodes import Tally
 from flappylab.runs.logs import (
     BLOCK,
@@ -26,6 +27,7 @@ from flappylab.settings.layers import from_stored_form, stored_form
 from flappylab.settings.yaml_text import require_format
 
 FORMAT = 1
+SEED_FILE = "outline.json"
 CUTS = 60  # of a curve, evenly by episodes and as many again by frames
 Read = Callable[[str], bytes]  # a seed's file, by name
 
@@ -83,6 +85,13 @@ def outline_seed(settings: Settings, seed: int, read: Read) -> SeedOutline:
     kind = json.loads(read("machine.json")).get("cpu_kind") if settings.step_budget else None
     totals = (int(played[name].sum()) for name in ("episodes", "frames"))
     return SeedOutline(seed, final, next(totals), next(totals), blocks, kind)
+
+
+def outlined(settings: Settings, seed: int, files: Files) -> Files:
+    """A seed's files as a sweep keeps them."""
+    if SEED_FILE in files:
+        return files
+    return {SEED_FILE: json_bytes(outline_seed(settings, seed, files.__getitem__).as_json())}
 
 
 def outlines_json(outlines: Sequence[Outline]) -> bytes:

@@ -6,7 +6,6 @@ from flappylab.files import damaged
 from flappylab.runs.folder import Run
 from flappylab.runs.outline import Outline, parse_outlines
 from flappylab.runs.project import PUBLISHED
-from flappylab.settings.layers import departures
 
 
 def published_names() -> list[str]:
@@ -27,10 +26,5 @@ def published(name: str) -> list[Outline]:
 
 def departures_from_published(run: Run) -> list[str]:
     """How the run's settings differ from those published under its name, if any were."""
-    if not (theirs := [point.settings for point in published(run.name)]):
-        return []
-    ours = [point.settings for point in run.outlines] if run.is_sweep else [run.settings]
-    if len(ours) != len(theirs):
-        return [f"it has {len(ours)} points, not {len(theirs)}"]
-    pairs = ((a, b) for a, b in zip(ours, theirs, strict=True) if a and b)
-    return list(dict.fromkeys(change for pair in pairs for change in departures(*pair)))
+    points = [point.settings for point in published(run.name)]
+    return run.departures_from(points) if points else []

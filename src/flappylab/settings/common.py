@@ -11,6 +11,7 @@ from flappylab.game.definitions import Setup
 from flappylab.game.geometry import NARROWEST_GAP, WIDEST_GAP
 
 MOST_FRAMES = 10**12
+MOST_HISTORY = 16
 
 
 def _whole(value: object) -> object:

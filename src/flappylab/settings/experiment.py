@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from flappylab.errors import FlappyError
 from flappylab.game.course import make_course
 from flappylab.settings.common import Models, Settings
 from flappylab.settings.inputs import Inputs
-from flappylab.settings.layers import Layer, parse_assignments, plain, unflatten
+from flappylab.settings.layers import Layer, parse_assignments, place_of, plain, unflatten
 from flappylab.settings.sweeps import resolve_points
 
 QUICK_SECTION = "tabular"  # a fresh clone trains its experiments; the others' results are in Git
@@ -34,10 +35,6 @@ class Experiment:
         return self.points[0]
 
     @property
-    def label(self) -> str:
-        return self.description or self.name
-
-    @property
     def is_sweep(self) -> bool:
         return len(self.points) > 1
 
@@ -53,10 +50,11 @@ class Experiment:
         """One for each point."""
         wanted = [(self.course_path(point), point.setup.game.gap_tops) for point in self.points]
         courses = {key: make_course(*key) for key in set(wanted)}
-        return [
-            Inputs(courses[key], point.read_code(self.folder))
-            for key, point in zip(wanted, self.points, strict=True)
-        ]
+        try:
+            code = [point.read_code(self.folder) for point in self.points]
+        except FlappyError as error:
+            raise FlappyError(f"{place_of('trainer', self.layers)}: {error}") from None
+        return [Inputs(courses[key], files) for key, files in zip(wanted, code, strict=True)]
 
     def with_overrides(self, overrides: Sequence[str] | Mapping[str, Any]) -> "Experiment":
         """From `--set KEY=VALUE` options, or from values by dotted key."""

@@ -108,19 +108,22 @@ def setting_values(settings: Settings) -> dict[str, str]:
 def differences(*runs: Settings) -> dict[str, list[str]]:
     """Each run's values of the settings on which they do not all agree."""
     values = [setting_values(settings) for settings in runs]
-    columns = {key: [run.get(key, "n/a") for run in values] for keys in values for key in keys}
+    columns = {key: [run.get(key, "null") for run in values] for keys in values for key in keys}
     return {key: column for key, column in columns.items() if len(set(column)) > 1}
 
 
+def changes(settings: Settings, original: Settings) -> dict[str, list[str]]:
+    """The differences that make a variant. The number of seeds and the checks change no score."""
+    changed = differences(settings, original).items()
+    return {key: pair for key, pair in changed if key.split(".")[0] not in ("seeds", "checks")}
+
+
 def departures(settings: Settings, original: Settings) -> list[str]:
-    """How a variant differs, in words. The number of seeds and the checks change no score."""
+    """The changes in words."""
     if settings.family != original.family:
         return [f"it is a {settings.family} experiment, not a {original.family} one"]
-    return [
-        f"{key} is {ours}, not {theirs}"
-        for key, (ours, theirs) in differences(settings, original).items()
-        if key.split(".")[0] not in ("seeds", "checks")
-    ]
+    changed = changes(settings, original).items()
+    return [f"{key} is {ours}, not {theirs}" for key, (ours, theirs) in changed]
 
 
 def _merge(base: Tree, top: Tree) -> Tree:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from flappylab.errors import FlappyError, nearest
 
+NOT_SETTINGS = ("description", "policy_in_git", "like", "baseline", "family")  # of an experiment
 Checked = TypeVar("Checked", bound=BaseModel)
 
 
@@ -25,12 +26,15 @@ def explain(
         case "value_error":
             inner, _, problem = str(context["error"]).partition(": ")
             return ".".join([*path, inner]), problem
+        case "extra_forbidden" if "." in path[-1]:
+            outer, _, inner = path[-1].partition(".")
+            return key, f"a file takes no dotted key; write `{outer}: {{{inner}: ...}}`"
         case "extra_forbidden" | "invalid_key":
             owners = [name for name, other in families.items() if key in set(_keys(other))]
             cause = (
                 f"applies only to {' and '.join(owners)} experiments" if owners else "unknown key"
             )
-            return key, f"{cause}; {nearest(key, _keys(model))}"
+            return key, f"{cause}; {nearest(key, [*_keys(model), *NOT_SETTINGS * bool(families)])}"
         case "missing":
             return key, "this key is missing"
         case "greater_than_equal" | "less_than_equal":

@@ -9,6 +9,7 @@ from flappylab.errors import FlappyError, nearest
 from flappylab.settings.common import Models
 from flappylab.settings.experiment import Experiment
 from flappylab.settings.layers import Layer, Tree, resolve
+from flappylab.settings.messages import NOT_SETTINGS
 from flappylab.settings.sweeps import resolve_points
 from flappylab.settings.yaml_text import read_yaml, require_format
 
@@ -23,7 +24,6 @@ SECTIONS = {
     "tabular_slow": "tabular",
     "custom": "custom",
 }
-NOT_SETTINGS = ("description", "policy_in_git", "like", "baseline", "family")
 
 
 class Entry(NamedTuple):

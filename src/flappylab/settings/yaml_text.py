@@ -35,6 +35,8 @@ def parse_yaml(text: str, source: str) -> Any:
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = str(getattr(error, "problem", None) or error).split(" with value")[0]
+        if re.search(r'duplicate key "\d+"', problem):
+            problem += "; write a number without commas"
         raise FlappyError(
             f"{source}{f', line {mark.line + 1}' if mark else ''}: {problem}"
         ) from None

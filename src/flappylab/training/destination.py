@@ -20,8 +20,9 @@ def destination(experiment: Experiment, listed: Experiment, project: Project) ->
     if not (usual / "settings.yaml").is_file():
         return usual
     run = open_run(usual)
-    theirs = [point.settings for point in run.outlines] if run.is_sweep else [run.settings]
-    if len(theirs) == len(experiment.points) and all(map(_extends, experiment.points, theirs)):
+    if len(run.points) == len(experiment.points) and all(
+        map(_extends, experiment.points, run.points)
+    ):
         return usual
     if experiment.points == listed.points:
         changed = differences(run.settings, experiment.settings).items()

@@ -16,6 +16,7 @@ class Job:
     fingerprint: Fingerprint | None = None  # without one, none of its work is kept
     outline_only: bool = False  # as for a sweep
     fresh: bool = False  # it discards its checkpoints
+    may_adopt: bool = True  # a checkpoint of format 1
     adopts: Path | None = None  # a folder of format 1 checkpoints, which the user vouches for
 
     @property

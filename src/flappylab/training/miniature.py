@@ -10,15 +10,16 @@ from dataclasses import replace
 import numpy as np
 
 from flappylab.agents.families import family_of
-from flappylab.files import Files, json_bytes
+from flappylab.files import Files
 from flappylab.game.arena import CompiledArena
 from flappylab.game.definitions import PACKAGE_REWARDS, Setup
+from flappylab.game.geometry import HIGHEST_Y
 from flappylab.game.pilot import pilot_flaps
 from flappylab.game.streams import Purpose, streams
 from flappylab.runs.folder import NETWORK
 from flappylab.runs.logs import parse_columns
-from flappylab.runs.origin import Fingerprint
-from flappylab.runs.outline import outline_seed
+from flappylab.runs.origin import OUTLINE, Fingerprint
+from flappylab.runs.outline import outlined
 from flappylab.settings.common import Settings
 from flappylab.state import Arrays
 from flappylab.training.context import Context
@@ -35,13 +36,15 @@ def fingerprint(settings: Settings, outline_only: bool, context: Context) -> Fin
         "files": [],
         "learning": [],
     }
+    if outline_only:
+        parts[OUTLINE] = []
     if settings.watching.validation:  # a miniature's trials may never tie
         parts["probe"].append(float(ends_with_its_best([1, 1])))
     for miniature in family.miniatures(settings):
         files, learning = run_miniature(miniature)
         if outline_only:
-            outline = outline_seed(miniature, 0, (files | {"machine.json": b"{}"}).__getitem__)
-            files["outline.json"] = json_bytes(outline.as_json())
+            outline = outlined(miniature, 0, files | {"machine.json": b"{}"})
+            parts[OUTLINE] += map(zlib.crc32, outline.values())
         if logged := files.pop("training.csv", None):
             learning += [np.abs(column).sum() for column in parse_columns(logged).values()]
         parts["files"] += [zlib.crc32(files[name]) for name in sorted(files) if name != NETWORK]
@@ -82,4 +85,17 @@ def _probe_game(setup: Setup) -> list[float]:
         outcome = arena.step(flaps)
         seen = (outcome.observations.reshape(len(flaps), -1) @ weights).sum()
         sums += seen, outcome.rewards.sum(), outcome.crashed.sum(), outcome.scores.sum()
-    return [*sums.tolist(), zlib.crc32(arena.world.rules.hits.tobytes()) % 1000]
+    return [
+        *sums.tolist(),
+        *_probe_heights(arena.world.setup),
+        zlib.crc32(arena.world.rules.hits.tobytes()) % 1000,
+    ]
+
+
+def _probe_heights(setup: Setup) -> list[float]:
+    """A flap and a fall from every height, as play skips most of those near the two ends."""
+    heights = np.arange(max(HIGHEST_Y, setup.game.least_y), setup.game.most_y).repeat(2)
+    arena = CompiledArena(setup, np.zeros(len(heights), np.int64))
+    flaps = np.arange(len(heights)) % 2 == 1
+    arena.games["y"], arena.games["speed"] = heights, 0
+    return [int(arena.step(flaps).crashed.sum()), int(arena.games["y"].sum())]

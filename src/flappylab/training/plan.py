@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from flappylab.errors import FlappyError
 from flappylab.files import Files, json_bytes
 from flappylab.runs.folder import NETWORK, NETWORK_DIGEST, Run, open_run
 from flappylab.runs.origin import Fingerprint, Origin
+from flappylab.runs.outline import SEED_FILE, outlined
 from flappylab.settings.experiment import Experiment
 from flappylab.settings.layers import differences
 from flappylab.training.job import Job
@@ -32,7 +33,8 @@ class SeedPlan:
             return None
         if self.run:
             return self.run[0].folder
-        return self.shelf.folder if self.shelf.finished_path(self.job.seed).exists() else None
+        is_stored = any(map(Path.exists, self.shelf.finished_paths(self.job.seed)))
+        return self.shelf.folder if is_stored else None
 
     @property
     def first_step(self) -> int:
@@ -49,8 +51,10 @@ class SeedPlan:
     def finished(self) -> Files | None:
         if not (self.source and self.shelf):
             return None
-        stored = self.shelf.finished(self.job.seed)
-        return with_network(files_of(*self.run, self.job.seed), stored) if self.run else stored
+        job, files = self.job, self.shelf.finished(self.job.seed)
+        if self.run:
+            files = with_network(files_of(*self.run, job.seed), files)
+        return outlined(job.settings, job.seed, files) if files and job.outline_only else files
 
 
 class Plan:
@@ -67,24 +71,44 @@ class Plan:
         self.experiment, self.earlier, self.fresh = experiment, earlier, fresh
         self.origins: list[Origin] = []
         self.seeds: list[SeedPlan] = []
-        known = [(run, point, o) for run in earlier for point, o in enumerate(run.origins)]
+        self.faults: list[str] = []
         points = zip(experiment.points, experiment.inputs(), strict=True)
         for index, (settings, inputs) in enumerate(points):
-            shelf, same = None, []
+            job = Job(settings, 0, inputs, outline_only=experiment.is_sweep, adopts=adopts)
             if fingerprints:
-                origin = Origin(settings, inputs.digest, fingerprints[index])
-                shelf, same = (
-                    Shelf(store, origin),
-                    [k for k in known if k[2].gives_same_seeds(origin)],
-                )
-                # Known numbers stand in for those that merely agree, so that no file changes.
-                numbers = same[0][2].fingerprint if same else shelf.fingerprint
-                self.origins.append(origin._replace(fingerprint=numbers))
-            for seed in settings.seed_numbers:
-                runs = [(run, at) for run, at, made in same if seed in made.settings.seed_numbers]
-                stamp = self.origins[-1].fingerprint if shelf else None
-                job = Job(settings, seed, inputs, stamp, experiment.is_sweep, fresh, adopts)
-                self.seeds.append(SeedPlan(job, shelf, next(iter(runs), None)))
+                self._add_kept(replace(job, fingerprint=fingerprints[index]), store)
+            else:
+                self.seeds += [SeedPlan(replace(job, seed=n), None) for n in settings.seed_numbers]
+
+    def _add_kept(self, job: Job, store: Path) -> None:
+        shelf = Shelf(store, job.origin)
+        serving = [
+            (run, point, origin)
+            for run in self.earlier
+            for point, origin in enumerate(run.origins)
+            if origin.serves(job.origin)
+        ]
+        known = serving[0][2].fingerprint if serving else shelf.fingerprint
+        self.origins.append(job.origin.with_numbers_of(known))
+        discards = self.fresh and not shelf.fresh_start.exists()
+        job = replace(job, fresh=discards, may_adopt=not self.fresh)
+        for seed in job.settings.seed_numbers:
+            runs = (
+                (run, point)
+                for run, point, origin in serving
+                if not self.fresh
+                and seed in origin.settings.seed_numbers
+                and self._is_whole(run, point, seed)
+            )
+            self.seeds.append(SeedPlan(replace(job, seed=seed), shelf, next(runs, None)))
+
+    def _is_whole(self, run: Run, point: int, seed: int) -> bool:
+        try:
+            files_of(run, point, seed)
+        except (FlappyError, OSError) as error:
+            self.faults.append(f"{self.experiment.name}: cannot reuse seed {seed}: {error}")
+            return False
+        return True
 
     @property
     def to_train(self) -> list[SeedPlan]:
@@ -104,6 +128,8 @@ class Plan:
             return "a fresh start was asked for"
         if not self.earlier:
             return "it is not trained yet"
+        if self.faults:
+            return "its run is damaged"
         run, settings = self.earlier[0], self.experiment.settings
         changed = differences(settings, run.settings)
         if changes := [f"{key} is {now}, not {was}" for key, (now, was) in changed.items()]:
@@ -119,7 +145,7 @@ class Plan:
         return "the code now computes other numbers"
 
     def describe(self, workers: int) -> list[str]:
-        name, lines = self.experiment.name, []
+        name, lines = self.experiment.name, self.faults.copy()
         reused = sorted((str(seed.source), seed.job.seed) for seed in self.seeds if seed.source)
         for source, group in groupby(reused, lambda pair: pair[0]):
             lines.append(f"{name}: reuses {_seeds(len(list(group)))} from {source}")
@@ -144,15 +170,12 @@ class Plan:
 
 
 def earlier_runs(*folders: Path) -> tuple[list[Run], list[str]]:
-    """The whole runs among these folders, and what is wrong with the others."""
+    """The readable runs among these folders, and what is wrong with the others."""
     runs, faults = [], []
     for folder in {folder.resolve(): folder for folder in folders if folder.is_dir()}.values():
         try:
             if any(folder.iterdir()):
-                run = open_run(folder)
-                for point, origin in enumerate(run.origins):
-                    for seed in origin.settings.seed_numbers:
-                        files_of(run, point, seed)
+                _ = (run := open_run(folder)).origins
                 runs.append(run)
         except (FlappyError, OSError) as error:
             faults.append(f"{folder} cannot be reused: {error}")
@@ -164,7 +187,7 @@ def files_of(run: Run, point: int, seed: int) -> Files:
     if not run.is_sweep:
         return run.seed_files(seed)
     outline = next(outline for outline in run.outlines[point].seeds if outline.seed == seed)
-    return {"outline.json": json_bytes(outline.as_json())}
+    return {SEED_FILE: json_bytes(outline.as_json())}
 
 
 def with_network(files: Files, other: Files | None) -> Files:

@@ -6,6 +6,7 @@ from flappylab.agents.evaluation import evaluate
 from flappylab.agents.families import family_of
 from flappylab.files import Files
 from flappylab.runs.logs import parse_episodes
+from flappylab.runs.outline import SEED_FILE
 from flappylab.training.context import Context
 from flappylab.training.job import Job
 from flappylab.training.seed import train_seed
@@ -18,7 +19,7 @@ REPLAYED_FRAMES = 20_000  # or one game, if that is longer
 def retrace_training(job: Job, stored: Files, context: Context) -> str | None:
     """Train the seed's opening, at least to its first logged loss. Return what differs."""
     if job.outline_only:  # only its end can be compared
-        ours, theirs = (json.loads(f["outline.json"]) for f in (train_seed(job, context), stored))
+        ours, theirs = (json.loads(f[SEED_FILE]) for f in (train_seed(job, context), stored))
         keys = ["final", "episodes", "frames", *["blocks"] * bool(theirs["blocks"])]
         return next((f"its {key} in the sweep" for key in keys if ours[key] != theirs[key]), None)
     session, seconds = Session(job, context.threads), family_of(job.settings).seconds(job.settings)

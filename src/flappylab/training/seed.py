@@ -8,7 +8,7 @@ import numpy as np
 from flappylab.errors import FlappyError
 from flappylab.files import Files, json_bytes
 from flappylab.runs.folder import NETWORK, NETWORK_DIGEST, network_digest
-from flappylab.runs.outline import outline_seed
+from flappylab.runs.outline import outlined
 from flappylab.training.context import Context
 from flappylab.training.job import Job
 from flappylab.training.machine import describe_machine
@@ -33,8 +33,7 @@ def train_seed(job: Job, context: Context) -> Files:
         lambda _: context.report(1, "evaluating") if context.is_report_due() else None
     )
     if job.outline_only:
-        outline = outline_seed(job.settings, job.seed, files.__getitem__)
-        return {"outline.json": json_bytes(outline.as_json())}
+        return outlined(job.settings, job.seed, files)
     files |= session.agent.files()
     return files | ({NETWORK_DIGEST: network_digest(files[NETWORK])} if NETWORK in files else {})
 
@@ -48,9 +47,8 @@ def _advance(session: Session, context: Context) -> None:
 def _train_with_checkpoints(job: Job, shelf: Shelf, context: Context) -> tuple[Session, Files]:
     interval = _checkpoint_seconds()
     if job.fresh:
-        for path in shelf.checkpoints(job.seed).values():
-            path.unlink()
-    elif not shelf.checkpoints(job.seed):
+        shelf.discard(job.seed)
+    elif job.may_adopt and not shelf.checkpoints(job.seed):
         adopt_checkpoint(job, shelf, context)
     session, machine = Session(job, context.threads), describe_machine()
     agent, start, kinds = session.agent, _clocks(), {machine["cpu_kind"]}

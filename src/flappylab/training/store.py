@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from flappylab.errors import FlappyError
 from flappylab.files import Files, json_bytes, read_json, write_file
 from flappylab.runs.folder import seed_name
-from flappylab.runs.origin import Fingerprint, Origin, agree, digest_of
+from flappylab.runs.origin import OUTLINE, Fingerprint, Origin, digest_of, trains_alike
 from flappylab.settings.layers import stored_form
 from flappylab.state import Snapshot
 from flappylab.training.archives import read_archive, write_archive
@@ -28,7 +28,7 @@ class Shelf:
         self.by_other_code: list[Path] = []
         for label in sorted(store.glob(f"{origin.training_key}-*/label.json")):
             fingerprint: Fingerprint = read_json(label)["fingerprint"]
-            if agree(fingerprint, origin.fingerprint):
+            if trains_alike(fingerprint, origin.fingerprint):
                 self.folder, self.fingerprint = label.parent, fingerprint
                 break
             self.by_other_code.append(label.parent)
@@ -52,18 +52,32 @@ class Shelf:
         for name, data in logs.items():
             write_file(folder / name, data)
 
-    def finished_path(self, seed: int) -> Path:
-        return self.folder / seed_name(seed) / f"finished-{self.origin.result_key}.zip"
+    def finished_paths(self, seed: int) -> list[Path]:
+        """Where this seed is saved; and for a sweep, where a whole one that serves may be."""
+        whole, outline = self.origin.result_key, self.origin.fingerprint.get(OUTLINE)
+        keys = [whole] if outline is None else [f"{whole}-{digest_of(outline)[:6]}", whole]
+        return [self.folder / seed_name(seed) / f"finished-{key}.zip" for key in keys]
 
     def finished(self, seed: int) -> Files | None:
-        path = self.finished_path(seed)
-        stored = read_archive(path) if path.exists() else None
-        return {name: data.tobytes() for name, data in stored["files"].items()} if stored else None
+        for stored in map(read_archive, filter(Path.exists, self.finished_paths(seed))):
+            if stored:
+                return {name: data.tobytes() for name, data in stored["files"].items()}
+        return None
+
+    def discard(self, seed: int) -> None:
+        """All that this run could reuse of the seed. A longer run's checkpoints stay."""
+        for path in (*self.checkpoints(seed).values(), *self.finished_paths(seed)):
+            path.unlink(missing_ok=True)
+
+    @property
+    def fresh_start(self) -> Path:
+        """It exists while a fresh start is unfinished, so that repeating the command resumes it."""
+        return self.folder / f"fresh-{self.origin.result_key}"
 
     def save_finished(self, seed: int, files: Files) -> None:
         self._labelled()
         arrays = {name: np.frombuffer(data, np.uint8) for name, data in files.items()}
-        write_archive(self.finished_path(seed), {"files": arrays})
+        write_archive(self.finished_paths(seed)[0], {"files": arrays})
 
     @contextmanager
     def held(self, seed: int) -> Iterator[None]:

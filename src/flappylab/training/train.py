@@ -2,26 +2,27 @@
 
 import json
 import shutil
+import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from flappylab.errors import UserCodeError, say
+from flappylab.errors import FlappyError, UserCodeError, say
 from flappylab.files import Files
 from flappylab.runs.folder import Run, open_run, seed_name
-from flappylab.runs.origin import Fingerprint, Origin, digest_of
-from flappylab.runs.outline import Outline, SeedOutline
+from flappylab.runs.origin import Fingerprint, Origin
+from flappylab.runs.outline import SEED_FILE, Outline, SeedOutline
 from flappylab.runs.project import Project
 from flappylab.runs.staging import staged_run
 from flappylab.runs.writing import seal, write_files, write_sweep
 from flappylab.settings.experiment import Experiment
-from flappylab.settings.layers import differences, stored_form
+from flappylab.settings.layers import differences
 from flappylab.training.fingerprints import current_fingerprints
 from flappylab.training.job import Job
 from flappylab.training.plan import Plan, SeedPlan, earlier_runs, files_of, with_network
 from flappylab.training.store import Shelf
 from flappylab.training.workers import Task, Workers
 
-REPLACED = "replaced"  # in the store: runs that have no origin to be shelved by
+REPLACED = "replaced"  # in the store: runs that are damaged, or have no origin to be shelved by
 
 
 def train(
@@ -44,11 +45,15 @@ def train(
         plan = Plan(experiment, fingerprints, project.store, earlier, fresh, adopts)
         if fingerprints:
             say("\n".join(faults + plan.describe(workers.count)))
+        replaced = next((run for run in earlier if run.folder.resolve() == out.resolve()), None)
+        is_shelved = bool(replaced and replaced.origins and _shelve(replaced, project.store))
+        _start_afresh(plan)
         _fill(folder, plan, workers)
         seal(folder, experiment.settings, plan.origins, experiment.policy_in_git)
-        for run in earlier:
-            if run.folder.resolve() == out.resolve():
-                _shelve(run, project.store)
+        if not is_shelved and any(out.glob("*/machine.json")):  # so it took long to train
+            _set_aside(out, project.store)
+        for shelf in {seed.shelf for seed in plan.seeds if seed.shelf}:
+            shelf.fresh_start.unlink(missing_ok=True)
     return open_run(out, experiment.description)
 
 
@@ -56,7 +61,9 @@ def summary(run: Run) -> str:
     if run.is_sweep:
         return f"{run.folder}: {len(run.outlines)} points of {run.settings.seeds} seeds"
     final = run.tallies[run.settings.seed_numbers.index(run.median_seed)]
-    capped = f"; {final.capped:,} of those games hit a cap" if final.capped else ""
+    capped = (
+        f"; {final.capped:,} of those games were stopped without a crash" if final.capped else ""
+    )
     return (
         f"{run.folder}: the median seed of {run.settings.seeds} ends with {final.pipes:,} pipes "
         f"and {final.crashes:,} crashes in {final.episodes:,} games, "
@@ -69,7 +76,7 @@ def _fill(folder: Path, plan: Plan, workers: Workers) -> None:
 
     def take(index: int, files: Files) -> None:
         if experiment.is_sweep:
-            outlines[index] = SeedOutline.from_json(json.loads(files["outline.json"]))
+            outlines[index] = SeedOutline.from_json(json.loads(files[SEED_FILE]))
         else:
             write_files(folder / seed_name(plan.seeds[index].job.seed), files)
 
@@ -105,17 +112,37 @@ def _fill(folder: Path, plan: Plan, workers: Workers) -> None:
         write_sweep(folder, points)
 
 
-def _shelve(run: Run, store: Path) -> None:
+def _start_afresh(plan: Plan) -> None:
+    discarding = [(seed.shelf, seed.job) for seed in plan.seeds if seed.shelf and seed.job.fresh]
+    for shelf, job in discarding:
+        with shelf.held(job.seed):
+            shelf.discard(job.seed)
+    for shelf in {shelf for shelf, job in discarding if job.settings.step_budget}:
+        shelf.fresh_start.touch()
+
+
+def _shelve(run: Run, store: Path) -> bool:
+    """Put its seeds in the store, and return whether they were all whole."""
+    is_whole = True
     for point, origin in enumerate(run.origins):
-        shelf = Shelf(store, origin)
+        if (shelf := Shelf(store, origin)).fresh_start.exists():  # its seeds are being made anew
+            continue
         for seed in origin.settings.seed_numbers:
             stored = shelf.finished(seed)
-            if (files := with_network(files_of(run, point, seed), stored)) != stored:
+            try:
+                files = with_network(files_of(run, point, seed), stored)
+            except (FlappyError, OSError):
+                files, is_whole = None, False
+            if files and files != stored:
                 shelf.save_finished(seed, files)
-    if run.settings.step_budget and not run.origins:
-        kept = store / REPLACED / f"{run.name}-{digest_of(stored_form(run.settings))}"
-        shutil.copytree(run.folder, kept, dirs_exist_ok=True)
-        say(f"The run that was in {run.folder} is kept in {kept}")
+    return is_whole
+
+
+def _set_aside(folder: Path, store: Path) -> None:
+    (store / REPLACED).mkdir(parents=True, exist_ok=True)
+    kept = tempfile.mkdtemp(prefix=f"{folder.resolve().name}-", dir=store / REPLACED)
+    shutil.copytree(folder, kept, dirs_exist_ok=True)
+    say(f"The run that was in {folder} is kept in {kept}")
 
 
 def _traced(run: Run, experiment: Experiment, now: Fingerprint, workers: Workers) -> Run:
@@ -124,7 +151,7 @@ def _traced(run: Run, experiment: Experiment, now: Fingerprint, workers: Workers
         return run
     inputs = experiment.inputs()[0]
     origin = Origin(run.settings, inputs.digest, now)
-    if not origin.gives_same_seeds(origin._replace(settings=experiment.settings)):
+    if not origin.serves(origin._replace(settings=experiment.settings)):
         return run
     job = Job(run.settings, run.settings.seed_numbers[0], inputs)
     ((_, future),) = workers.run(

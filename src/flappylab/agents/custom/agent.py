@@ -31,6 +31,8 @@ class CustomAgent:
 
     def __init__(self, settings: Custom, inputs: Inputs, seed: int) -> None:
         self.settings, self.steps, self._is_done = settings, 0, False
+        random.seed(seed)  # so that code which uses the global generators repeats too
+        np.random.seed(seed)
         train = load_function(inputs.code, settings.trainer.rpartition(":")[2])
         self._make_env = EnvMaker(settings, inputs.course, seed)
         try:
@@ -40,7 +42,7 @@ class CustomAgent:
             raise FlappyError(f"options: {call}, but: {error}") from None
         self._result: Future[Any] = Future()
         work = partial(train, self._make_env, seed, **settings.options)
-        threading.Thread(target=_run, args=(work, seed, self._result), daemon=True).start()
+        threading.Thread(target=_run, args=(work, self._result), daemon=True).start()
         weakref.finalize(self, self._make_env.stop)
 
     @property
@@ -54,7 +56,7 @@ class CustomAgent:
                 f"{self.settings.trainer} returned {function!r:.80}; it should return a function "
                 "from a batch of observations to a batch of actions"
             )
-        return FunctionPolicy(guarded(function), self.settings.setup)
+        return FunctionPolicy(guarded(function), self.settings.setup, self.settings.history)
 
     def play_round(self) -> Round:
         self._is_done = bool(wait([self._result], ROUND_SECONDS).done)
@@ -69,9 +71,7 @@ class CustomAgent:
         return {}
 
 
-def _run(train: Callable[[], Any], seed: int, result: Future[Any]) -> None:
-    random.seed(seed)  # so that a function which uses the global generators repeats too
-    np.random.seed(seed)
+def _run(train: Callable[[], Any], result: Future[Any]) -> None:
     try:
         with users_errors():
             result.set_result(train())

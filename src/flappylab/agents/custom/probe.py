@@ -14,9 +14,11 @@ from flappylab.settings.inputs import Inputs
 
 
 def probe_surroundings(settings: Custom) -> list[float]:
-    code = {Path("probe.py"): f"from {__name__} import train"}
+    code = {Path("flappylab_probe.py").absolute(): f"from {__name__} import train"}
     sums: list[float] = []
-    stand_in = settings.changed(forgiving=True, trainer="probe.py:train", options={"sums": sums})
+    stand_in = settings.changed(
+        forgiving=True, trainer="flappylab_probe.py:train", options={"sums": sums}
+    )
     agent, frames = CustomAgent(stand_in, Inputs(code=code), seed=0), 0
     while agent.progress < 1:
         frames += agent.play_round().episodes["frames"].sum()

@@ -1,15 +1,15 @@
 """The settings of a user's own algorithm."""
 
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import JsonValue, model_validator
+from pydantic import Field, JsonValue, model_validator
 
 from flappylab.agents.user_code import read_code, split_reference
 from flappylab.errors import FlappyError
 from flappylab.game.definitions import Setup
 from flappylab.game.envs.options import read_options
-from flappylab.settings.common import Evaluation, Settings, Watching
+from flappylab.settings.common import MOST_HISTORY, Count, Evaluation, Settings, Watching
 
 
 class Custom(Settings):
@@ -26,6 +26,7 @@ class Custom(Settings):
     env_options: dict[str, JsonValue]
     options: dict[str, JsonValue]
     evaluation: Evaluation
+    history: Annotated[Count, Field(le=MOST_HISTORY)] | None = None
 
     @property
     def course_file(self) -> str | None:
@@ -40,10 +41,13 @@ class Custom(Settings):
         return Watching(self.evaluation)
 
     def read_code(self, folder: Path) -> dict[Path, str]:
-        return read_code(folder / self.trainer.rpartition(":")[0])
+        file, _, function = self.trainer.rpartition(":")
+        return read_code(folder / file, function)
 
     @model_validator(mode="after")
     def _trainer_and_env_are_named_well(self) -> Self:
+        if not isinstance(self.env_options.get("gap_tops"), str | None):
+            raise ValueError("env_options.gap_tops: name a file in courses/")
         if not split_reference(self.trainer):
             raise ValueError("trainer: write FILE.py:FUNCTION, such as examples/sarsa.py:train")
         try:

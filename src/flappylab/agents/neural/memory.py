@@ -25,7 +25,7 @@ class Memory:
         self.since_flap[games] = 0
         self.states[games] = encode(self._encoding, first)[:, None]
 
-    def keep(self, games: NDArray[np.bool_]) -> None:
+    def keep(self, games: NDArray[Any]) -> None:
         self.since_flap, self.states = self.since_flap[games], self.states[games]
 
 

@@ -9,7 +9,15 @@ from pydantic import Field, model_validator
 
 from flappylab.agents.neural.encoding import Encoding, make_encoding
 from flappylab.game.geometry import RAYS
-from flappylab.settings.common import Checks, Count, Evaluation, QLearning, Rate, Watching
+from flappylab.settings.common import (
+    MOST_HISTORY,
+    Checks,
+    Count,
+    Evaluation,
+    QLearning,
+    Rate,
+    Watching,
+)
 
 MOST_ROUND_BYTES = 10**9
 MOST_WEIGHTS = 100_000_000
@@ -22,7 +30,7 @@ class Neural(QLearning):
     learning_rate: Rate
     steps: Annotated[Count, Field(le=10**10)]
     games: Annotated[Count, Field(le=4096)]
-    history: Annotated[Count, Field(le=16)]
+    history: Annotated[Count, Field(le=MOST_HISTORY)]
     hidden: Annotated[list[Annotated[Count, Field(le=8192)]], Field(min_length=1, max_length=8)]
     evaluation: Evaluation
     checks: Checks

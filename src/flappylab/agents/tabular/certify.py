@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flappylab.agents.policy import Certificate
 from flappylab.agents.tabular.grid import CLEARED_X, Grid, layer_of
 from flappylab.agents.tabular.learning import Table, would_flap
 from flappylab.compiled import compiled
@@ -45,7 +44,10 @@ class Search(NamedTuple):
     counts: NDArray[np.int64]  # nodes expanded, nodes found, crashes found
 
 
-def certify(q: Table, grid: Grid, rules: Rules, most_counterexamples: int = 1) -> Certificate:
+def certify(
+    q: Table, grid: Grid, rules: Rules, most_counterexamples: int = 1
+) -> tuple[int, list[Course]]:
+    """The number of states reached, and the shortest crashing courses, if there are any."""
     stretches = find_stretches(rules)
     seen = np.zeros((len(stretches.starts), BIRDS, TOPS), np.bool_)
     nodes, parents = np.empty((2, seen.size), np.int32)
@@ -54,9 +56,7 @@ def certify(q: Table, grid: Grid, rules: Rules, most_counterexamples: int = 1) -
     search = Search(seen, nodes, parents, crashes, counts := np.array([0, TOPS, 0]))
     while counts[0] < counts[1] and counts[2] < most_counterexamples:
         _expand(search, stretches, rules, grid, q)
-    return Certificate(
-        int(counts[1]), [_course(nodes, parents, *at) for at in crashes[: counts[2]]]
-    )
+    return int(counts[1]), [_course(nodes, parents, *at) for at in crashes[: counts[2]]]
 
 
 @compiled

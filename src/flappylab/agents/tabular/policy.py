@@ -1,18 +1,21 @@
 """A table as a policy."""
 
 import io
+import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flappylab.agents.policy import Certificate, Policy, Sight, Trial
+from flappylab.agents.policy import Policy, Sight, Trial
 from flappylab.agents.tabular.certify import certify
 from flappylab.agents.tabular.grid import Grid, make_grid, state_of, tracked_pair
 from flappylab.agents.tabular.learning import FRAMES_PER_CALL, Table, would_flap
 from flappylab.agents.tabular.settings import Tabular
 from flappylab.compiled import compiled
 from flappylab.errors import FlappyError
+from flappylab.exact.certificate import Certificate
 from flappylab.game.course import Course, require_enough
 from flappylab.game.definitions import Setup
 from flappylab.game.episodes import EPISODE, Episodes
@@ -35,8 +38,11 @@ class TablePolicy(Policy):
         y = int(game["y"])
         return Sight(lines, [(BIRD_X, y), (x, y), (x, gap_top + self.setup.gap)])
 
-    def certify(self) -> Certificate:
-        return certify(self.q.reshape(-1), self.grid, make_rules(self.setup.game, self.setup.gap))
+    def certify(self, setup: Setup, report: Callable[[float], object]) -> Certificate:
+        states, courses = certify(self.q.reshape(-1), self.grid, make_rules(setup.game, setup.gap))
+        if courses:
+            return Certificate(False, None, courses[0].tolist(), states)
+        return Certificate(True, math.inf, None, states)
 
     def play(self, trial: Trial) -> Episodes:
         setup, course, q = trial.setup, trial.course, self.q.reshape(-1)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, get_args
 
 from flappylab.errors import FlappyError, nearest
@@ -73,8 +73,11 @@ def read_options(env_id: str, given: Mapping[str, Any]) -> EnvOptions:
     options = DEFAULTS[env_id] | dict(given)
     if options["pipe_gap"] not in range(NARROWEST_GAP, WIDEST_GAP + 1):
         raise FlappyError(f"pipe_gap: must be from {NARROWEST_GAP} to {WIDEST_GAP}")
-    if not isinstance(limit := options["score_limit"], Integral | None):
-        raise FlappyError(f"score_limit: should be a whole number or None, not {limit!r}")
+    limit = options["score_limit"]
+    if limit is not None and not (
+        isinstance(limit, Real) and float(limit).is_integer() and float(limit) > 0
+    ):
+        raise FlappyError(f"score_limit: should be a whole number from 1, or None; not {limit!r}")
     observations: dict[str, Observation] = {CLASSIC_ID: "state", PIXELS_ID: "pixels"}
     setup = Setup(
         observations.get(env_id, "lidar" if options.get("use_lidar") else "features"),
@@ -86,7 +89,7 @@ def read_options(env_id: str, given: Mapping[str, Any]) -> EnvOptions:
         setup,
         _rewards(_REWARDS[setup.observation], options["rewards"] or {}),
         make_course(options["gap_tops"], setup.game.gap_tops),
-        None if limit is None else int(limit),
+        None if limit is None else int(float(limit)),
         options["render_mode"],
         Look(options["bird_color"], options["pipe_color"], options["background"]),
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, NullFormatter
 
 from flappylab.reporting.curves import Clock, Curve
 from flappylab.reporting.figures import style
@@ -18,6 +19,10 @@ def curves(labels: Sequence[str], lines: Sequence[Curve], clock: Clock) -> Figur
     for index, (label, curve) in enumerate(shown):
         style.draw_curve(axes, curve, index, label)
     style.count_axis(axes, f"Training {clock}")
+    ends = [curve.x[-1] for _, curve in shown if len(curve.x)]
+    if ends and max(ends) > 10 * min(ends):  # the short run would be a sliver
+        axes.set(xscale="log", xlim=(axes.dataLim.x0, None))
+        axes.xaxis.set(major_formatter=EngFormatter(sep=""), minor_formatter=NullFormatter())
     style.score_axis(axes)
     return figure
 
