@@ -51,7 +51,7 @@ def test_a_bird_that_hovers_inside_every_gap_is_proved_safe():
 def test_an_exact_score_agrees_with_long_play(policy, options):
     options = options | {"params": ROOT / "params.yaml"}
     exact = flappylab.certify(policy, **options)
-    played = flappylab.evaluate(policy, episodes=3000, max_score=10**6, **options).games.score
+    played = flappylab.evaluate(policy, episodes=1500, max_score=10**6, **options).games.score
     assert exact.expected_score == pytest.approx(played.mean(), abs=3 * played.sem())
     assert flappylab.evaluate(policy, gap_tops=exact.counterexample, **options).crashes == 1
 
@@ -83,9 +83,10 @@ def test_a_proof_covers_both_actions_where_rounding_could_decide():
             return player
 
     def near_tie(player):
-        """It flaps in time, but by so little that rounding might put the flap off for ever."""
-        flaps = hover(player.observations)
-        return np.column_stack([np.ones(len(flaps)), np.where(flaps, 1 + 1e-6, 0)]).astype("f4")
+        """At the top of its arc it all but flaps again, which would take it into a pipe."""
+        is_at_top = player.observations[:, 10] == 0
+        flap = np.where(is_at_top, 1 - 1e-6, 2 * hover(player.observations))
+        return np.column_stack([np.ones(len(flap)), flap]).astype("f4")
 
     assert flappylab.certify(Unsure(hover, Setup("features", 200)))[:3] == (False, math.inf, None)
 

@@ -100,7 +100,7 @@ class Search:
         if not len(unsure):
             return flock, flaps
         if len(flaps) > MOST_BRANCHES:
-            raise _too_many()
+            raise FlappyError("this policy's two values are nearly equal too often for a proof")
         return flock.taken(np.append(np.arange(len(flaps)), unsure)), np.append(
             flaps, ~flaps[unsure]
         )
@@ -112,7 +112,9 @@ class Search:
         keys = (blake2b(row, digest_size=16).digest() for row in rows)
         targets = np.array([self._states.setdefault(key, len(self._states)) for key in keys])
         if len(self._states) > MOST_STATES:
-            raise _too_many()
+            raise FlappyError(
+                f"this policy reaches over {MOST_STATES:,} states, too many to certify"
+            )
         self._note(flock.edges, flock.games, targets)
         numbers, first = np.unique(targets, return_index=True)
         if len(new := first[numbers >= known]):
@@ -127,10 +129,6 @@ def _entering(games: Games) -> NDArray[np.bool_]:
     """Which pairs the next step brings into sight. No ray reaches beyond the screen."""
     beyond = games["pair_x"][0] - SCREEN_WIDTH
     return (beyond > 0) & (beyond <= PIPE_SPEED)
-
-
-def _too_many() -> FlappyError:
-    return FlappyError(f"this policy reaches over {MOST_STATES:,} states, too many to certify")
 
 
 @in_place
