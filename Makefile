@@ -2,6 +2,7 @@
 PYTHON ?= $(firstword $(foreach name,python3.11 python3.12 python3.13 python3,$(shell $(name) -c 'print("$(name)")' 2>/dev/null)))
 RUN := .venv/bin/python -m
 READY := .venv/ready
+IS_SUPPORTED := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))'
 LOCK_BEFORE := .dvc/tmp/lock-before.yaml
 
 .PHONY: replicate verify retrain test mutations paper publish bench lint clean install
@@ -48,11 +49,11 @@ clean: $(READY)
 
 install: $(READY)
 
-# An installation that did not finish is made again from nothing.
+# An environment that an unsupported Python made is replaced.
 $(READY): requirements.txt pyproject.toml
-	@test -e $@ || $(or $(PYTHON),false) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' \
-		|| { echo "flappylab needs Python 3.11, 3.12 or 3.13. Name one: make PYTHON=/path/to/python" >&2; exit 1; }
-	test -e $@ || $(PYTHON) -m venv --clear .venv
+	@.venv/bin/python $(IS_SUPPORTED) 2>/dev/null || { $(or $(PYTHON),false) $(IS_SUPPORTED) \
+		|| { echo "flappylab needs Python 3.11, 3.12 or 3.13. Name one: make PYTHON=/path/to/python" >&2; exit 1; }; \
+		$(PYTHON) -m venv --clear .venv; }
 	$(RUN) pip install --quiet -r requirements.txt
 	touch $@
 

@@ -39,7 +39,7 @@ def check(project: Project) -> None:
             removed.unlink()
     for path, data in files.items():
         write_file(path, data)
-    write_file(project.results / ".checked", b"")
+    write_file(project.results / ".checked", b"The settings are valid.\n")
 
 
 def stamp_trainer(project: Project, name: str) -> None:

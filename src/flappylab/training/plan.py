@@ -135,7 +135,7 @@ class Plan:
         if changes := [f"{key} is {now}, not {was}" for key, (now, was) in changed.items()]:
             return "; ".join(changes)
         if self.experiment.is_quick:
-            return "it is quick, so any change to its source or its points trains it again"
+            return "its source or its settings have changed"
         if not run.origins:
             return "its run has no fingerprint to tell which code made it"
         if [o.inputs for o in run.origins[:1]] != [o.inputs for o in self.origins[:1]]:
