@@ -1,7 +1,7 @@
 """The two DQNs' entries in the registry."""
 
 import os
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from flappylab.agents.dqn.settings import Dqn, GymDqn, PixelDqn
 from flappylab.agents.family import Family
@@ -108,8 +108,12 @@ class GymFamily(_DqnFamily[GymDqn]):
         return read_gym_policy(settings, data)
 
     def miniatures(self, settings: GymDqn) -> list[GymDqn]:
-        logs = {"episodes": settings.episodes and 20, "log_block": settings.log_block and 3}
-        return [self._miniature(settings).changed(forgiving=True, **logs)]
+        # A random bird stays above the screen, where the ceiling's reward hides that for a pipe.
+        changes: dict[str, Any] = {"rewards": settings.rewards.model_copy(update={"ceiling": None})}
+        changes |= {"episodes": settings.episodes and 60, "log_block": settings.log_block and 7}
+        if settings.clock == "episodes":  # many games meet a pipe together, and so end together
+            changes |= {"games": 32, "warm_up": 32, "steps": 6400, "replay": 3200}
+        return [self._miniature(settings).changed(forgiving=True, **changes)]
 
     def seconds(self, settings: GymDqn) -> float:
         arithmetic = 8 * settings.batch * settings.dense_weights / OPERATIONS_PER_SECOND
