@@ -163,7 +163,13 @@ tabular:
 pixels:
   dqn:
     description: Pixel DQN, as written
-    seeds: 2
+    seeds: 2  # of the 20 that are planned
+  dqn_as_coded:
+    description: Pixel DQN, as coded
+    policy_in_git: false  # it takes 13 MB
+    seeds: 1  # of the 10 that are planned
+    rewards: {alive: 0.1}  # the text has 0
+    epsilon: {end: 0.0001}  # the text has 0.001
   dqn_wide_gap:
     description: Pixel DQN, easier setting  # shows that the learner can learn from pixels
     policy_in_git: false
@@ -196,7 +202,7 @@ gym:
     update_every: 16
   gym_tutorial:
     description: DQN, the tutorial's settings
-    seeds: 1
+    seeds: 1  # of the 10 that are planned
     episodes: 1030000  # as long as its published run
     steps: 1024000000  # a cap that is not meant to be reached
     hidden: [512]
@@ -329,12 +335,6 @@ custom: {}  # your own algorithms; see docs/own-agent.md
 # Only `flappylab train NAME` runs these. Move one to its section to put it in the pipeline.
 on_request:
   pixels:
-    dqn_as_coded:
-      description: Pixel DQN, as coded
-      policy_in_git: false  # it takes 13 MB
-      seeds: 1
-      rewards: {alive: 0.1}  # the text has 0
-      epsilon: {end: 0.0001}  # the text has 0.001
     dqn_full:
       description: Pixel DQN, whole ε schedule  # it continues dqn's checkpoints, where they exist
       seeds: 2

@@ -11,7 +11,7 @@ from flappylab.training.archives import write_archive
 from flappylab.training.workers import WORKER_ENVIRONMENT
 
 STEP_OPERATIONS = 3.25e9  # two forward passes and one backward pass, zeros included
-SECONDS = 6
+SECONDS = 5
 
 
 def measure():
