@@ -240,12 +240,11 @@ pqn:
     evaluation: {games: 100}
   gym_lidar_best:
     description: PQN, LIDAR
-    seeds: 3  # of the 4 that are planned
     observation: lidar
     ray_step: 6  # the network gets every sixth ray
     history: 12  # the bird is still inside a pair for 9 frames after its eye has left it
-    steps: 45670400  # a cap; it stops once it is proved never to crash
-    anneal_steps: 16384000
+    steps: 81920000  # a cap; it stops once it is proved never to crash
+    anneal_steps: 32768000
     practice_every: 1638400
     games: 256
     hidden: [128, 128]

@@ -117,9 +117,10 @@ def test_a_proof_covers_both_actions_where_rounding_could_decide():
     assert flappylab.certify(Unsure(hover, Setup("features", 200)))[:3] == (False, math.inf, None)
 
 
-@pytest.mark.parametrize("name", ["gym_best", "gym_lidar_best/seed_00"])
-def test_the_proved_networks_fly_the_steepest_steps_in_the_real_package(name):
-    policy = flappylab.load_policy(ROOT / "results/runs" / name)
+@pytest.mark.parametrize("name", ["gym_best", "gym_lidar_best"])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_proved_networks_fly_the_steepest_steps_in_the_real_package(name, seed):
+    policy = flappylab.load_policy(ROOT / "results/runs" / name / f"seed_0{seed}")
     tops = [170, 100, 100, 170, 170, 100, 170, 100] * 4
     env = package_on(tops, use_lidar="lidar" in name)
     seen, info = env.reset()

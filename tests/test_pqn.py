@@ -14,7 +14,6 @@ from flappylab.game.episodes import episodes_of
 from flappylab.game.physics import new_games
 from flappylab.game.rules import make_rules
 from flappylab.game.world import World
-from flappylab.state import SavedInPlace
 from flappylab.training import watchers
 from flappylab.training.archives import read_archive, write_archive
 
@@ -95,7 +94,7 @@ def test_a_share_of_the_newest_gaps_moves_once_to_the_nearer_extreme():
 
 
 def test_practice_starts_games_where_the_policy_will_crash_within_three_pipes():
-    policy, practice = load_policy(ROOT / "results/runs/gym_dqn"), Practice(SavedInPlace({}))
+    policy, practice = load_policy(ROOT / "results/runs/gym_dqn"), Practice()
     policy.setup = Setup("features", 85)  # it crashes sooner there, so the search is small
     practice.search(policy, 7)
     assert practice.log[0][0] == 7 < practice.log[0][2]
@@ -111,23 +110,15 @@ def test_practice_starts_games_where_the_policy_will_crash_within_three_pipes():
     assert crashed.mean() == pytest.approx(1 / 3, abs=0.12)
 
 
-def test_once_its_patience_is_over_practice_undoes_weights_with_more_counterexamples(monkeypatch):
-    def search(gap):
-        """The narrower the gap, the sooner it crashes, and the fewer crashes there are to find."""
-        policy.setup, weights["gap"][:] = Setup("features", gap), gap
-        practice.search(policy, gap)
-        return int(weights["gap"][0]), practice.log[-1][-1]
-
-    monkeypatch.setattr("flappylab.agents.pqn.practice.PATIENCE", 1)
-    policy, weights = load_policy(ROOT / "results/runs/gym_dqn"), {"gap": np.zeros(1)}
-    learner = SavedInPlace(weights)
-    learner.snapshot = lambda: {"gap": weights["gap"].copy()}
-    practice = Practice(learner)
-    first = search(50)
-    stored, practice = practice.snapshot(), Practice(learner)
-    practice.restore(stored)
-    assert (search(75), practice.haste) == (first, 8)
-    assert search(30) < first
+def test_the_learning_rate_falls_anew_towards_each_search(monkeypatch):
+    small = ("games=2", "minibatches=1", "rollout=5", "hidden=[4]", "anneal_steps=20")
+    settings = settings_of("gym_best", *small, "practice_every=40", "learning_rate=0.1")
+    agent, events = PqnAgent(settings, RANDOM_COURSE, seed=0), []
+    agent.learner.learn = lambda *given: events.append(float(given[-1])) or given[-1] * [1, 1]
+    monkeypatch.setattr(Practice, "search", lambda *_: events.append(-1))
+    for _ in range(7):
+        agent.play_round()
+    assert events == pytest.approx([0.05, 0.001, -1, 0.02, 0.015, 0.01, 0.005, -1, 0.02])
 
 
 def test_practice_goes_on_across_a_checkpoint_and_a_proof_ends_it(tmp_path):

@@ -5,7 +5,6 @@ search branches on that gap, and flies all branches at once until the next one. 
 """
 
 import copy
-import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -50,17 +49,12 @@ class Search:
         self._unseen: Course = self._tops[:1]  # stands for each gap that is out of sight
 
     def run(
-        self,
-        doubt: float = 0,
-        report: Callable[[float], object] = lambda share: None,
-        most_crashes: float = math.inf,
+        self, doubt: float = 0, report: Callable[[float], object] = lambda share: None
     ) -> Chain:
         """Where two values are within `doubt` of each other, relatively, it takes both actions.
 
-        `report` gets the share of the states found so far that are done. Past `most_crashes` it
-        gives up, and the chain is unfinished.
+        `report` gets the share of the states found so far that are done.
         """
-        self._crashes = 0
         self._doubt, self._states = doubt, Numbering()
         self._edges: list[Edges] = []
         self._found: list[Flock] = []  # every state but the start, in order
@@ -70,8 +64,6 @@ class Search:
         games["gap_top"][:, 0] = edges["gap_top"] = self._tops
         self._fly(Flock(games, self._make_player(self._world.observe(games)), edges))
         for states in self._found:  # it grows meanwhile
-            if self._crashes > most_crashes:
-                break
             rows = np.arange(len(states.games))
             for some in np.split(rows, rows[STATES_AT_ONCE::STATES_AT_ONCE]):
                 tops = np.tile(self._tops, len(some))
@@ -97,7 +89,6 @@ class Search:
             flock.player.see(self._world.observe(flock.games), flaps)
             if (crashed := flock.games["crashed"]).any():
                 self._note(flock.edges[crashed], flock.games[crashed], CRASH)
-                self._crashes += crashed.sum()
                 if crashed.all():
                     return
                 flock = flock.taken(~crashed)

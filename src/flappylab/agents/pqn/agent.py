@@ -17,7 +17,7 @@ from flappylab.agents.pqn.hazards import Hazards, push_to_extremes
 from flappylab.agents.pqn.learner import RiskLearner
 from flappylab.agents.pqn.network import odds_network
 from flappylab.agents.pqn.policy import read_policy
-from flappylab.agents.pqn.practice import NEAR_MISS_SHARE, Practice, present_of
+from flappylab.agents.pqn.practice import Practice, present_of
 from flappylab.agents.pqn.settings import Pqn
 from flappylab.files import Files
 from flappylab.game.arena import CompiledArena
@@ -31,6 +31,7 @@ LOGGED_SHARE = 16  # one game in so many plays without exploration; only those a
 FLAP_SHARE = 1 / 16  # of random actions; at even odds the bird would never leave the ceiling
 REWOUND_SHARE = 0.75  # of crashes; not all, as the earlier moment may be lost already
 FINAL_RATE_SHARE = 0.01  # of the first learning rate
+PRACTICE_RATE_SHARE = 0.2  # likewise, just after a search
 PRACTICE_TURNS = 8  # one game in so many starts at a counterexample in each round
 
 
@@ -59,7 +60,7 @@ class PqnAgent(SavedAttributes):
         self._odds = self.learner.q_function(settings.games)
         self.exploration = streams(seed, Purpose.EXPLORATION, settings.games)
         self._coin = stream(seed, Purpose.REPLAY)
-        self.steps, self.practice = 0, Practice(self.learner)
+        self.steps, self.practice = 0, Practice()
         self.frames = np.ones(max(settings.games // LOGGED_SHARE, 1), np.int64)
         rollout = (settings.games, settings.rollout)
         self._states = np.empty((*rollout, *self.memory.states.shape[1:]), np.float32)
@@ -114,17 +115,22 @@ class PqnAgent(SavedAttributes):
         totals = self.learner.learn(*minibatches, tf.constant(rate, tf.float32))
         loss, mean_q = totals.numpy().tolist()
         practised, every = self.steps - settings.anneal_steps, settings.practice_every
-        due = settings.round_steps * self.practice.haste
-        if every and practised >= 0 and practised * self.practice.haste % every < due:
-            stored = self.files()["policy.keras"]  # the proof is to be of what users will load
+        if every and practised >= 0 and practised % every < settings.round_steps:
+            stored = policy_file(self.learner.network)["policy.keras"]  # prove what users will load
             self.practice.search(read_policy(settings, stored), self.steps)
         return Round(np.concatenate(episodes), settings.minibatches, loss, mean_q, epsilon)
 
     @property
     def _rate_share(self) -> float:
-        if self.practice.log:
-            return self.practice.rate_share
-        return max(1 - self.steps / self.settings.anneal_steps, FINAL_RATE_SHARE)
+        """In practice it falls anew towards each search.
+
+        Large steps mend crashes, but their noise makes others, which small steps then remove.
+        """
+        settings = self.settings
+        practised = self.steps - settings.round_steps - settings.anneal_steps
+        if (every := settings.practice_every) and practised >= 0:
+            return PRACTICE_RATE_SHARE * (1 - practised % every / every)
+        return max(1 - self.steps / settings.anneal_steps, FINAL_RATE_SHARE)
 
     def _start_at_counterexamples(self) -> None:
         """The games take turns. Each keeps its own random pipes for what follows."""
@@ -167,8 +173,6 @@ class PqnAgent(SavedAttributes):
         push_to_extremes(exploring, self.arena.world.rules, self.settings.extreme_gaps)
         outcome = self.arena.step(flaps)
         hazards = self._hazards(self.arena.games)
-        if self.practice.log:
-            hazards[hazards < 1] *= NEAR_MISS_SHARE
         self.memory.see(outcome.observations, flaps)
         if outcome.crashed.any():
             self.memory.restart(outcome.crashed, outcome.observations[outcome.crashed])

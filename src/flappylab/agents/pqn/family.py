@@ -65,8 +65,7 @@ class PqnFamily(Family[Pqn]):
         from flappylab.exact.search import DOUBT
 
         # A miniature's practice is too short to show these.
-        limits = [practice.ANCESTORS, practice.LEAST_RATE_SHARE, practice.NEAR_MISS_SHARE, DOUBT]
-        limits += [practice.PATIENCE, practice.CAREFUL_HASTE]
+        limits = [practice.ANCESTORS, DOUBT]
         return [*probe_schedule(settings.epsilon), *limits * bool(settings.practice_every)]
 
     def seconds(self, settings: Pqn) -> float:

@@ -3,7 +3,6 @@
 The search supplies situations only, never an action or a value.
 """
 
-import math
 from typing import cast
 
 import numpy as np
@@ -14,16 +13,10 @@ from flappylab.errors import FlappyError
 from flappylab.exact.search import DOUBT, Search
 from flappylab.files import Files, csv_bytes
 from flappylab.game.physics import Games
-from flappylab.state import Arrays, Stateful
+from flappylab.state import Arrays
 
 ANCESTORS = 2  # a crash may be certain a pipe or two before it happens
 ROOM = 4096  # situations
-BEST = "best."  # in a checkpoint
-FIRST_RATE_SHARE, RATE_DECAY, LEAST_RATE_SHARE = 0.1, 0.7, 0.003  # of the first learning rate
-# Small changes of the weights keep making new crashes. So after this many searches it searches
-# more often, and undoes any practice that has led to more counterexamples.
-PATIENCE, CAREFUL_HASTE = 17, 8
-NEAR_MISS_SHARE = 0.05  # of their usual hazard, or the agent would risk a rare crash to avoid many
 
 
 def present_of(games: Games, memory: Memory) -> Arrays:
@@ -32,9 +25,7 @@ def present_of(games: Games, memory: Memory) -> Arrays:
 
 
 class Practice:
-    def __init__(self, learner: Stateful) -> None:
-        self._learner = learner
-        self._best: Arrays = {}  # the learner, once the patience is over
+    def __init__(self) -> None:
         self.situations: Arrays = {}  # a game and the agent's memory in each row
         self.log: list[list[int]] = []
 
@@ -42,31 +33,17 @@ class Practice:
     def is_proved(self) -> bool:
         return bool(self.log) and not self.log[-1][-1]
 
-    @property
-    def rate_share(self) -> float:
-        """Mending one crash makes others, fewer if steps are small. So each search lowers it."""
-        return max(FIRST_RATE_SHARE * RATE_DECAY ** (len(self.log) - 1), LEAST_RATE_SHARE)
-
-    @property
-    def haste(self) -> int:
-        return CAREFUL_HASTE if self._best else 1
-
     def search(self, policy: NetworkPolicy, steps: int) -> None:
-        """The log tells of the weights that are kept."""
         search = Search(policy.make_player, policy.setup)
         try:
-            chain = search.run(DOUBT, most_crashes=self.log[-1][-1] if self._best else math.inf)
+            chain = search.run(DOUBT)
         except FlappyError:  # too many states; it trains on, and may have fewer later
             return
-        if self._best and len(chain.crashes) > self.log[-1][-1]:
-            self._learner.restore(self._best)
-            self.log.append([steps, *self.log[-1][1:]])
-            return
-        self.log.append([steps, chain.states, len(chain.crashes)])
-        if len(self.log) >= PATIENCE:
-            self._best = self._learner.snapshot()
-        ways_in = chain.ways_in()
-        edges = [chain.crashes[:: len(chain.crashes) // ROOM + 1]]
+        crashes, ways_in = chain.crashes, chain.ways_in()
+        self.log.append([steps, chain.states, len(crashes)])
+        # Each state counts once, however many of the next gaps make it crash.
+        crashes = crashes[np.unique(crashes["source"], return_index=True)[1]]
+        edges = [crashes[:: len(crashes) // ROOM + 1]]
         for _ in range(ANCESTORS):
             edges.append(ways_in[edges[-1]["source"]])
         flocks = search.starts_of(np.concatenate(edges))
@@ -85,11 +62,8 @@ class Practice:
         return {"practice.csv": csv_bytes([("step", "states", "counterexamples"), *self.log])}
 
     def snapshot(self) -> Arrays:
-        best = {BEST + name: array for name, array in self._best.items()}
-        return self.situations | best | {"log": np.array(self.log, np.int64)}
+        return self.situations | {"log": np.array(self.log, np.int64)}
 
     def restore(self, snapshot: Arrays) -> None:
         self.situations = dict(snapshot)
         self.log = self.situations.pop("log").tolist()
-        names = [name for name in snapshot if name.startswith(BEST)]
-        self._best = {name.removeprefix(BEST): self.situations.pop(name) for name in names}

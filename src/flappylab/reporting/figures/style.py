@@ -177,7 +177,7 @@ def draw_seeds(axes: Axes, row: int, scores: ArrayLike) -> None:
         label="One seed",
     )
     median = np.median(np.asarray(scores))
-    axes.plot(median, row, "k|", markersize=11, markeredgewidth=1.2, label="Median")
+    axes.plot(median, row, "k|", markersize=11, markeredgewidth=1.2, zorder=1.9, label="Median")
 
 
 def name_rows(axes: Axes, labels: Sequence[str]) -> None:
