@@ -1,11 +1,14 @@
 """The sparse kernels against TensorFlow's layers and gradients."""
 
+import threading
+
 import keras
 import numpy as np
 import pytest
 import tensorflow as tf
-from conftest import played_states, settings_of
+from conftest import ROOT, played_states, settings_of
 
+from flappylab import load_policy
 from flappylab.agents.dqn.convolutions import CONVOLUTIONS
 from flappylab.agents.dqn.network import q_network
 from flappylab.agents.dqn.sparse.layer import MEANS, WEIGHTS
@@ -65,6 +68,13 @@ def test_a_states_output_does_not_depend_on_the_rest_of_its_batch():
 def test_more_states_than_there_is_room_for_are_refused():
     with pytest.raises(ValueError, match="more than 2 states"):
         Trunk(4, 8, capacity=2).forward(played_states(3, 4))
+
+
+def test_a_policy_that_is_given_one_core_starts_no_thread(monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    policy, before = load_policy(ROOT / "results/runs/dqn"), set(threading.enumerate())
+    policy.q(played_states(4, 4))
+    assert set(threading.enumerate()) <= before
 
 
 def test_lanes_obey_numbas_bounds_check():

@@ -1,6 +1,5 @@
 """The two DQNs' entries in the registry."""
 
-import os
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from flappylab.agents.dqn.settings import Dqn, GymDqn, PixelDqn
@@ -67,9 +66,11 @@ class PixelFamily(_DqnFamily[PixelDqn]):
         return DqnAgent(settings, inputs.course, seed, learner, opening_steps=1)  # as the authors
 
     def read_policy(self, settings: PixelDqn, data: bytes) -> "Policy":
+        import loky
+
         from flappylab.agents.dqn.policy import read_pixel_policy
 
-        return read_pixel_policy(settings, data, os.cpu_count() or 1)
+        return read_pixel_policy(settings, data, loky.cpu_count())
 
     def miniatures(self, settings: PixelDqn) -> list[PixelDqn]:
         return [self._miniature(settings).changed(forgiving=True, first_seed=0)]
