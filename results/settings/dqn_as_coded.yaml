@@ -1,4 +1,4 @@
-- seeds: 1
+- seeds: 2
   discount: 0.99
   epsilon:
     schedule: linear

@@ -1,4 +1,4 @@
-- seeds: 3
+- seeds: 4
   discount: 0.99
   epsilon:
     schedule: exponential
@@ -8,7 +8,7 @@
   pipe_gap: 100
   gap_tops:
   learning_rate: 0.001
-  steps: 45670400
+  steps: 81920000
   games: 256
   history: 12
   hidden:
@@ -27,7 +27,7 @@
   rollout: 32
   minibatches: 16
   trace_decay: 0.8
-  anneal_steps: 16384000
+  anneal_steps: 32768000
   restart_at: 8
   margin: 4
   rewind: 3

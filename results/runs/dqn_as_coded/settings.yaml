@@ -1,6 +1,6 @@
 format: 2
 family: pixels
-seeds: 1
+seeds: 2
 discount: 0.99
 epsilon:
   schedule: linear

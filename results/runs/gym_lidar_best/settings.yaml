@@ -1,6 +1,6 @@
 format: 2
 family: pqn
-seeds: 3
+seeds: 4
 discount: 0.99
 epsilon:
   schedule: exponential
@@ -11,7 +11,7 @@ epsilon:
 pipe_gap: 100
 gap_tops:
 learning_rate: 0.001
-steps: 45670400
+steps: 81920000
 games: 256
 history: 12
 hidden:
@@ -30,7 +30,7 @@ ray_step: 6
 rollout: 32
 minibatches: 16
 trace_decay: 0.8
-anneal_steps: 16384000
+anneal_steps: 32768000
 restart_at: 8
 margin: 4
 rewind: 3
