@@ -57,7 +57,12 @@ contrasts:
     point: &cleared {grid: 5, learning_rate: 0.7, sight.until_cleared: true, sight.next_gap_cell: null}
     against: *article
   sight:
-    change: With that, also seeing the next gap
+    change: With that watching, also seeing the next gap
     sweep: limits
     point: {grid: 5, learning_rate: 0.7, sight.next_gap_cell: 50}
+    against: *cleared
+  cleared-slowly:
+    change: With that watching, learning rate 0.1
+    sweep: limits
+    point: {grid: 5, learning_rate: 0.1, sight.until_cleared: true, sight.next_gap_cell: null}
     against: *cleared
