@@ -165,11 +165,11 @@ tabular:
 pixels:
   dqn:
     description: Pixel DQN, as written
-    seeds: 3  # of the 20 that are planned
+    seeds: 5  # of the 20 that are planned
   dqn_as_coded:
     description: Pixel DQN, as coded
     policy_in_git: false  # it takes 13 MB
-    seeds: 2  # of the 10 that are planned
+    seeds: 3  # of the 10 that are planned
     rewards: {alive: 0.1}  # the text has 0
     epsilon: {end: 0.0001}  # the text has 0.001
   dqn_wide_gap:

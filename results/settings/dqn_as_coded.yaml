@@ -1,4 +1,4 @@
-- seeds: 2
+- seeds: 3
   discount: 0.99
   epsilon:
     schedule: linear

@@ -1,6 +1,6 @@
 format: 2
 family: pixels
-seeds: 2
+seeds: 3
 discount: 0.99
 epsilon:
   schedule: linear
