@@ -1,4 +1,4 @@
-- seeds: 3
+- seeds: 4
   discount: 0.99
   epsilon:
     schedule: linear

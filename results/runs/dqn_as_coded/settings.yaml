@@ -1,6 +1,6 @@
 format: 2
 family: pixels
-seeds: 3
+seeds: 4
 discount: 0.99
 epsilon:
   schedule: linear
