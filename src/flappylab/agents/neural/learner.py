@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from flappylab.agents.neural.adam import Adam
 from flappylab.agents.neural.policy import QFunction
 from flappylab.agents.neural.settings import Neural
+from flappylab.agents.neural.tensorflow_setup import start_xla
 from flappylab.files import Files
 from flappylab.game.streams import Purpose, streams
 from flappylab.state import Arrays
@@ -43,7 +44,7 @@ class BaseLearner:
     def q_function(self, batch: int | None = None) -> QFunction:
         """The network's values for encoded states, in any batch size; faster if it is given."""
         encoding = self.settings.encoding
-        values = tf.function(self.values, jit_compile=bool(batch), autograph=False)
+        values = graph_of(self.values, with_xla=bool(batch))
         spec = tf.TensorSpec((batch, self.settings.history, *encoding.shape), encoding.dtype)
         concrete = values.get_concrete_function(spec)
         return lambda states: concrete(tf.constant(states)).numpy()
@@ -79,15 +80,20 @@ def policy_file(network: keras.Model) -> Files:
         return {path.name: path.read_bytes()}
 
 
+def graph_of(function: Callable[..., Any], with_xla: bool = True) -> Any:
+    if with_xla:
+        start_xla()
+    return tf.function(function, jit_compile=with_xla, autograph=False)
+
+
 def xla_function(function: Callable[..., Any]) -> Callable[..., Any]:
     """Take arrays, and call the compiled graph for their length directly, as dispatch is slow."""
-    graph = tf.function(function, jit_compile=True, autograph=False)
     by_length: dict[int, Any] = {}
 
     def call(*arrays: NDArray[Any]) -> Any:
         inputs, length = [tf.constant(array) for array in arrays], len(arrays[0])
         if length not in by_length:
-            by_length[length] = graph.get_concrete_function(*inputs)
+            by_length[length] = graph_of(function).get_concrete_function(*inputs)
         return by_length[length](*inputs)
 
     return call

@@ -3,14 +3,14 @@
 import keras
 import tensorflow as tf
 
-from flappylab.agents.neural.learner import BaseLearner
+from flappylab.agents.neural.learner import BaseLearner, graph_of
 from flappylab.agents.pqn.settings import Pqn
 
 
 class RiskLearner(BaseLearner):
     def __init__(self, network: keras.Model, settings: Pqn) -> None:
         super().__init__(network, settings)
-        self.learn = tf.function(self._learn, jit_compile=True, autograph=False)
+        self.learn = graph_of(self._learn)
 
     def _learn(
         self, states: tf.Tensor, flaps: tf.Tensor, returns: tf.Tensor, rate: tf.Tensor
