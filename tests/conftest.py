@@ -81,6 +81,7 @@ def flappylab(*arguments, cwd, ok=True, env=None):
     )
     assert "Traceback" not in done.stderr, done.stderr
     assert (done.returncode == 0) == ok, done.stderr
+    assert done.stderr[-1:] in ("", "\n"), "a progress bar was left unfinished"
     return done
 
 

@@ -113,6 +113,7 @@ class Workers(ExitStack):
             if notice not in self._said:
                 self._said.add(notice)
                 say(notice)
+                bar.delay = 0  # the notice has drawn it, so it must be finished too
         done = bar.total - len(pending)
         scores = [status for _, status, _ in running if not isinstance(status, str)]
         parts = [f"{done}/{bar.total} done", *{s for _, s, _ in running if isinstance(s, str)}]
