@@ -114,8 +114,8 @@ class PqnAgent(SavedAttributes):
         )
         totals = self.learner.learn(*minibatches, tf.constant(rate, tf.float32))
         loss, mean_q = totals.numpy().tolist()
-        practised, every = self.steps - settings.anneal_steps, settings.practice_every
-        if every and practised >= 0 and practised % every < settings.round_steps:
+        since_search = self._since_search(self.steps)
+        if since_search is not None and since_search < settings.round_steps:
             stored = policy_file(self.learner.network)["policy.keras"]  # prove what users will load
             self.practice.search(read_policy(settings, stored), self.steps)
         return Round(np.concatenate(episodes), settings.minibatches, loss, mean_q, epsilon)
@@ -127,10 +127,15 @@ class PqnAgent(SavedAttributes):
         Large steps mend crashes, but their noise makes others, which small steps then remove.
         """
         settings = self.settings
-        practised = self.steps - settings.round_steps - settings.anneal_steps
-        if (every := settings.practice_every) and practised >= 0:
-            return PRACTICE_RATE_SHARE * (1 - practised % every / every)
+        since_search = self._since_search(self.steps - settings.round_steps)
+        if settings.practice_every and since_search is not None:
+            return PRACTICE_RATE_SHARE * (1 - since_search / settings.practice_every)
         return max(1 - self.steps / settings.anneal_steps, FINAL_RATE_SHARE)
+
+    def _since_search(self, steps: int) -> int | None:
+        """The steps since a search for crashes was last due; None outside practice."""
+        practised, every = steps - self.settings.anneal_steps, self.settings.practice_every
+        return practised % every if every and practised >= 0 else None
 
     def _start_at_counterexamples(self) -> None:
         """The games take turns. Each keeps its own random pipes for what follows."""
