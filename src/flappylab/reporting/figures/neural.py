@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, FormatStrFormatter, LogLocator, NullFormatter
 from numpy.typing import NDArray
@@ -129,8 +130,18 @@ def training(chapter: Chapter) -> Figure | None:
             major_formatter=FormatStrFormatter("%g"),
             minor_formatter=NullFormatter(),
         )
+    _tame_spikes(panels[1])
     panels[-1].set_ylim(bottom=0)
     return canvas
+
+
+def _tame_spikes(axes: Axes) -> None:
+    """The first updates can send Q far above where it settles, which would flatten the curves."""
+    ends = [abs(value) for line in axes.lines for value in np.asarray(line.get_ydata())[-1:]]
+    if axes.dataLim.y1 > 10 * max([*ends, 1]):
+        axes.set_yscale("symlog", linthresh=1)
+        axes.autoscale_view()
+        axes.yaxis.set_major_formatter(FormatStrFormatter("%g"))
 
 
 @figure("games")

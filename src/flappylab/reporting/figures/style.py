@@ -177,6 +177,7 @@ def draw_seeds(axes: Axes, row: int, scores: ArrayLike) -> None:
         label="One seed",
     )
     median = np.median(np.asarray(scores))
+    # Drawn under the seeds' dots, so that it hides none of them.
     axes.plot(median, row, "k|", markersize=11, markeredgewidth=1.2, zorder=1.9, label="Median")
 
 
