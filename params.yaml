@@ -169,7 +169,7 @@ pixels:
   dqn_as_coded:
     description: Pixel DQN, as coded
     policy_in_git: false  # it takes 13 MB
-    seeds: 4  # of the 10 that are planned
+    seeds: 10
     rewards: {alive: 0.1}  # the text has 0
     epsilon: {end: 0.0001}  # the text has 0.001
   dqn_wide_gap:

@@ -1,4 +1,4 @@
-- seeds: 4
+- seeds: 10
   discount: 0.99
   epsilon:
     schedule: linear

@@ -1,6 +1,6 @@
 format: 2
 family: pixels
-seeds: 4
+seeds: 10
 discount: 0.99
 epsilon:
   schedule: linear
