@@ -1,4 +1,4 @@
-- seeds: 5
+- seeds: 7
   discount: 0.99
   epsilon:
     schedule: linear

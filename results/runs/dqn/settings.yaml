@@ -1,6 +1,6 @@
 format: 2
 family: pixels
-seeds: 5
+seeds: 7
 discount: 0.99
 epsilon:
   schedule: linear
