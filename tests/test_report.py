@@ -7,15 +7,17 @@ import pandas as pd
 import pytest
 from conftest import edit, files_in, flappylab, sets, settings_of
 
-from flappylab.reporting.chapters import read_chapters, read_runs
+from flappylab.reporting.chapters import Chapter, read_chapters, read_runs
 from flappylab.reporting.claims import judge
 from flappylab.reporting.curves import Curve
 from flappylab.reporting.falls import fall_row
+from flappylab.reporting.figures.neural import training
+from flappylab.reporting.milestones import milestone_rows
 from flappylab.reporting.records import record_rows
 from flappylab.reporting.results import Result
 from flappylab.reporting.statistics import Estimate
-from flappylab.reporting.study import Claim
-from flappylab.reporting.summaries import milestones, verdict_row
+from flappylab.reporting.study import FORMAT, Claim, Study
+from flappylab.reporting.summaries import verdict_row
 from flappylab.reporting.tables import latex_table, write_csv
 from flappylab.runs.assessments import Assessment, stored_policies, write_assessments
 from flappylab.runs.folder import open_run
@@ -130,18 +132,35 @@ def test_a_milestone_is_the_first_evaluation_at_the_score(tmp_path):
         }
         for pipes in [(10, 260, 259, 400), (10, 20, 30, 259)]
     ]
-    assert milestones([26], Result("a", fake_run(tmp_path, settings_of("dqn_full"), seeds))) == (
-        "Seed 0 first reaches 26 at step 2,000, after about 1.0 core-hours, and does so in 2 of "
-        "its 3 evaluations from there on. Seed 1 reaches 26 in none of its 4 evaluations."
-    )
+    rows = milestone_rows([26], Result("a", fake_run(tmp_path, settings_of("dqn_full"), seeds)))
+    assert [list(row.values())[1:] for row in rows.values()] == [
+        ["26", 0, "2,000", "1.0", "1 of 2"],
+        ["26", 1, "not in 4,000", "not in 2.0", None],
+    ]
+    unchecked = [seed | {"checks.csv": "step,episodes,pipes,crashes\n"} for seed in seeds]
+    run = fake_run(tmp_path, settings_of("dqn_full"), unchecked)
+    assert not milestone_rows([26], Result("a", run))
+
+
+@pytest.mark.parametrize(("first_q", "scale"), [(15, "linear"), (25, "symlog")])
+def test_a_spike_of_ten_times_the_last_q_does_not_flatten_its_curve(tmp_path, first_q, scale):
+    log = f"step,loss,mean_q,epsilon\n1000,1,{first_q},0.1\n2000,1,2,0.1\n"
+    run = fake_run(tmp_path, settings_of("dqn", "seeds=1"), [final(1) | {"training.csv": log}])
+    study = Study(folder=tmp_path, format=FORMAT, experiments=["a"])
+    chapter = Chapter(study, tmp_path, {"a": Result("a", run)})
+    assert training(chapter).axes[1].get_yscale() == scale
 
 
 @pytest.mark.parametrize(
-    ("later", "verdict"),
-    [((52, 60), "reproduced"), ((52, 59), "inconclusive"), ((51, 59), "not reproduced")],
+    ("later", "verdict", "factors"),
+    [
+        ((52, 60), "reproduced", "2.00 to 2.00"),
+        ((52, 59), "inconclusive", "1.97 to 2.00"),
+        ((51, 59), "not reproduced", "1.96 to 1.97"),
+    ],
 )
 def test_much_better_means_twice_each_seeds_own_score_and_twice_the_published(
-    tmp_path, later, verdict
+    tmp_path, later, verdict, factors
 ):
     runs = {
         name: Result(
@@ -150,7 +169,9 @@ def test_much_better_means_twice_each_seeds_own_score_and_twice_the_published(
         for name, scores in (("early", (4, 30)), ("late", later))
     }
     claim = Claim(claim="", experiment="late", above="early", published=26.0, factor=2.0)
-    assert judge(claim, runs).verdict == verdict
+    row = verdict_row(1, judge(claim, runs))
+    assert row["Verdict"] == verdict
+    assert row["What to expect"].startswith(f"{factors} times a seed's earlier score or 26,")
 
 
 def test_text_is_never_a_spreadsheet_formula_but_numbers_stay_numbers(tmp_path):

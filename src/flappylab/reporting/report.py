@@ -11,6 +11,7 @@ from flappylab.reporting import budgets, falls, records, summaries, sweeps
 from flappylab.reporting.chapters import Chapter, read_chapters, read_runs
 from flappylab.reporting.figures import FIGURES, style
 from flappylab.reporting.macros import Macros
+from flappylab.reporting.milestones import milestone_rows
 from flappylab.reporting.overview import write_for_dvc, write_overview
 from flappylab.reporting.results import Result
 from flappylab.reporting.study import FORMAT, Study
@@ -74,12 +75,10 @@ def _tabulate(folder: Path, chapter: Chapter, macros: Macros) -> None:
             for key, contrast in study.contrasts.items()
         },
         "milestones": {
-            result.name: {
-                "Experiment": result.label,
-                "Answer": summaries.milestones(scores, result),
-            }
+            key: row
             for result in chapter.having("checks.csv")
             if (scores := study.milestones.get(result.name))
+            for key, row in milestone_rows(scores, result).items()
         },
         "records": records.record_rows(study, results),
         "conditions": records.condition_rows(study, results),

@@ -1,5 +1,6 @@
 """A run's files as arrays and curves."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -65,6 +66,11 @@ class Result:
         if clock == "frames" and not self.run.settings.watching.logs_every_game:
             return self.checks()
         return learning_curve(self.blocks, clock)
+
+    @property
+    def cpu_seconds(self) -> list[int]:
+        files = (self.run.reader(seed)("machine.json") for seed in self.run.settings.seed_numbers)
+        return [json.loads(data)["cpu_seconds"] for data in files]
 
     def checks(self) -> Curve:
         """The short evaluations made during training, as far as every seed got."""

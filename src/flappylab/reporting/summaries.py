@@ -1,8 +1,6 @@
 """The rows of the report's tables."""
 
-import json
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 
@@ -85,26 +83,6 @@ def log_rows(study: Study, results: dict[str, Result]) -> dict[str, Row]:
     return rows
 
 
-def milestones(scores: Sequence[float], result: Result) -> str:
-    """Where each seed's short evaluations first reach each score."""
-    curve, settings, sentences = result.checks(), result.run.settings, []
-    seeds = list(zip(settings.seed_numbers, curve.seeds, _cpu_seconds(result), strict=True))
-    for score, (seed, checks, seconds) in product(scores, seeds):
-        if not len(reached := np.flatnonzero(checks >= score)):
-            sentences.append(
-                f"Seed {seed} reaches {score:g} in none of its {len(checks)} evaluations."
-            )
-            continue
-        step, since = curve.x[reached[0]], len(checks) - reached[0]
-        later = f"and does so in {len(reached)} of its {since} evaluations from there on"
-        sentences.append(
-            f"Seed {seed} first reaches {score:g} at step {step:,.0f}, after about "
-            f"{seconds * step / curve.x[-1] / 3600:.1f} core-hours, "
-            f"{later if since > 1 else 'in its last evaluation'}."
-        )
-    return " ".join(sentences)
-
-
 def cost(study: Study, result: Result) -> Row:
     """For one seed, at the median. Only a network's run records its time."""
     settings, frames = result.run.settings, result.frames
@@ -122,15 +100,10 @@ def cost(study: Study, result: Result) -> Row:
         "Experiment": result.label,
         "Frames": int(np.median(frames)),
         "Published hours": None if hours is None else round(hours),
-        "Our CPU seconds": round(np.median(_cpu_seconds(result)))
+        "Our CPU seconds": round(np.median(result.cpu_seconds))
         if result.has("machine.json")
         else None,
     }
-
-
-def _cpu_seconds(result: Result) -> list[int]:
-    files = (result.run.reader(seed)("machine.json") for seed in result.run.settings.seed_numbers)
-    return [json.loads(data)["cpu_seconds"] for data in files]
 
 
 def verdict_row(number: int, finding: Finding) -> Row:
@@ -156,7 +129,10 @@ def _expectation(finding: Finding) -> str:
         share, least, most = (round(100 * value) for value in estimate)
         return f"True of {share}% of pairs of seeds (95% interval {least} to {most}%)"
     if finding.measure == FACTOR:
-        return f"A gain of between {low} and {high} times, over {finding.seeds} seeds"
+        return (
+            f"{low} to {high} times a seed's earlier score or {finding.published or 1:g}, "
+            f"whichever is higher, over {finding.seeds} seeds"
+        )
     if finding.seeds == 1:
         return f"{ours} from our one seed"
     return (

@@ -92,7 +92,7 @@ def xla_function(function: Callable[..., Any]) -> Callable[..., Any]:
 
     def call(*arrays: NDArray[Any]) -> Any:
         inputs, length = [tf.constant(array) for array in arrays], len(arrays[0])
-        if length not in by_length:
+        if length not in by_length:  # not sooner, so that a run on our kernels never starts XLA
             by_length[length] = graph_of(function).get_concrete_function(*inputs)
         return by_length[length](*inputs)
 
