@@ -1,4 +1,4 @@
-- seeds: 7
+- seeds: 16
   discount: 0.99
   epsilon:
     schedule: linear

@@ -1,6 +1,6 @@
 format: 2
 family: pixels
-seeds: 7
+seeds: 16
 discount: 0.99
 epsilon:
   schedule: linear
