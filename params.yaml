@@ -165,7 +165,7 @@ tabular:
 pixels:
   dqn:
     description: Pixel DQN, as written
-    seeds: 16  # of the 20 that are planned
+    seeds: 20
   dqn_as_coded:
     description: Pixel DQN, as coded
     policy_in_git: false  # it takes 13 MB

@@ -1,4 +1,4 @@
-- seeds: 16
+- seeds: 20
   discount: 0.99
   epsilon:
     schedule: linear

@@ -1,6 +1,6 @@
 format: 2
 family: pixels
-seeds: 16
+seeds: 20
 discount: 0.99
 epsilon:
   schedule: linear
