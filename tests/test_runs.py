@@ -29,6 +29,7 @@ from flappylab.errors import FlappyError
 from flappylab.runs.folder import network_digest, open_run
 from flappylab.runs.policy_file import open_seed
 from flappylab.runs.writing import seal, write_files
+from flappylab.training.workers import Task, Workers
 
 TINY = sets("seeds=1", "episodes=5")
 
@@ -122,6 +123,22 @@ def test_an_interruption_leaves_the_old_run_and_no_worker(project, how):
     assert files_in(project / "results/runs/q_mild") == before
     flappylab("train", "q_mild", *TINY, cwd=project)
     assert os.listdir(project / "results/runs") == ["q_mild"]
+
+
+def test_workers_are_kept_from_task_to_task_until_they_are_renewed(tmp_path):
+    def processes_after_a_task():
+        task = Task("miniature:fingerprint", settings_of("q_mild"), False)
+        ((_, future),) = workers.run([task], "test")
+        assert future.exception() is None
+        children = filter(_alive, psutil.Process().children())
+        return {child for child in children if "LokyProcess-" in " ".join(child.cmdline())}
+
+    with Workers(tmp_path, 1) as workers:
+        (first,) = processes_after_a_task()
+        assert processes_after_a_task() == {first}
+        workers.renew()
+        assert not _alive(first)
+        assert len(processes_after_a_task() - {first}) == 1
 
 
 def _alive(process):

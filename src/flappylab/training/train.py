@@ -23,6 +23,7 @@ from flappylab.training.store import Shelf
 from flappylab.training.workers import Task, Workers
 
 REPLACED = "replaced"  # in the store: runs that are damaged, or have no origin to be shelved by
+LONG_MINUTES = 5  # of training, beside which a worker's start costs nothing
 
 
 def train(
@@ -45,6 +46,8 @@ def train(
         plan = Plan(experiment, fingerprints, project.store, earlier, fresh, adopts)
         if fingerprints:
             say("\n".join(faults + plan.describe(workers.count)))
+            if (plan.minutes(workers.count) or 0) >= LONG_MINUTES:
+                workers.renew()  # one that compiled for a fingerprint holds 150 MB more for good
         replaced = next((run for run in earlier if run.folder.resolve() == out.resolve()), None)
         is_shelved = bool(replaced and replaced.origins and _shelve(replaced, project.store))
         _start_afresh(plan)

@@ -81,13 +81,17 @@ class Workers(ExitStack):
         self._show(bar, [])
         bar.close()
 
+    def renew(self) -> None:
+        """The next tasks get new processes. A cluster's workers are not ours to end."""
+        while self._executors and not self.scheduler:
+            self._executors.popitem()[1].shutdown()
+
     def _executor(self, count: int) -> Executor:
         if self.scheduler:
             count = 0
         if max(self._executors, default=-1) < count:
             pool = cluster.connect(self.scheduler) if self.scheduler else self._pool(count)
-            for smaller in self._executors.values():
-                smaller.shutdown()
+            self.renew()
             self._executors = {count: self.enter_context(pool)}
         return next(iter(self._executors.values()))
 
