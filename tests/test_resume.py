@@ -115,6 +115,15 @@ def test_only_a_longer_run_of_the_same_settings_and_code_continues(tmp_path, rou
     assert first_step(400, fresh=True) == (continued, [0])
 
 
+def test_a_continued_seed_reports_its_share_of_the_steps_that_were_left(tmp_path, monkeypatch):
+    train(tmp_path, 200)
+    reports = []
+    monkeypatch.setattr(Context, "report", lambda _, *report: reports.append(report))
+    train(tmp_path, 208)  # four more rounds of two games
+    shares = [share for share, status in reports if not isinstance(status, str)]
+    assert shares == pytest.approx([0.25, 0.5, 0.75, 1])
+
+
 def test_the_full_run_continues_the_checkpoints_of_the_articles():
     assert len({Job(settings_of(name)).origin.training_key for name in ("dqn", "dqn_full")}) == 1
 

@@ -38,10 +38,12 @@ def train_seed(job: Job, context: Context) -> Files:
     return files | ({NETWORK_DIGEST: network_digest(files[NETWORK])} if NETWORK in files else {})
 
 
-def _advance(session: Session, context: Context) -> None:
+def _advance(session: Session, context: Context, resumed_at: float = 0) -> None:
+    """It reports the share of this call's work, from which the bar works out the time left."""
     session.advance()
     if context.is_report_due():
-        context.report(min(session.agent.progress, 1), session.recent_score)
+        share = (session.agent.progress - resumed_at) / (1 - resumed_at)
+        context.report(min(share, 1), session.recent_score)
 
 
 def _train_with_checkpoints(job: Job, shelf: Shelf, context: Context) -> tuple[Session, Files]:
@@ -59,9 +61,9 @@ def _train_with_checkpoints(job: Job, shelf: Shelf, context: Context) -> tuple[S
         kinds |= set(snapshot["run"]["cpu_kinds"].tolist())
         context.say(f"Seed {job.seed} continues from step {agent.steps:,}")
     del snapshot
-    due = time.monotonic() + interval
+    due, resumed_at = time.monotonic() + interval, agent.progress
     while not session.is_done:
-        _advance(session, context)
+        _advance(session, context, resumed_at)
         if time.monotonic() > due or session.is_done:
             run = {"seconds": _clocks() - start, "cpu_kinds": np.array(sorted(kinds))}
             shelf.save_checkpoint(
