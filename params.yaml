@@ -172,6 +172,12 @@ pixels:
     seeds: 10
     rewards: {alive: 0.1}  # the text has 0
     epsilon: {end: 0.0001}  # the text has 0.001
+  dqn_full:
+    description: Pixel DQN, trained longer  # it continues dqn's checkpoints, where they exist
+    policy_in_git: false
+    seeds: 2
+    steps: 450000  # so far, of 3003200: the warm-up, and then the whole ε schedule
+    evaluation: {max_score: 10000}
   dqn_wide_gap:
     description: Pixel DQN, easier setting  # shows that the learner can learn from pixels
     policy_in_git: false
@@ -366,11 +372,6 @@ custom: {}  # your own algorithms; see docs/own-agent.md
 # Only `flappylab train NAME` runs these. Move one to its section to put it in the pipeline.
 on_request:
   pixels:
-    dqn_full:
-      description: Pixel DQN, whole ε schedule  # it continues dqn's checkpoints, where they exist
-      seeds: 2
-      steps: 3003200  # the warm-up, and then the whole schedule
-      evaluation: {max_score: 10000}
     dqn_no_replay:
       description: Pixel DQN, without replay
       policy_in_git: false
