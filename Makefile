@@ -1,8 +1,8 @@
-# The first of these that is installed.
-PYTHON ?= $(firstword $(foreach name,python3.11 python3.12 python3.13 python3,$(shell $(name) -c 'print("$(name)")' 2>/dev/null)))
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 RUN := .venv/bin/python -m
 READY := .venv/ready
-IS_SUPPORTED := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))'
+IS_SUPPORTED := -c 'import sys; sys.exit(not sys.version.startswith("$(VERSION)."))'
 LOCK_BEFORE := .dvc/tmp/lock-before.yaml
 
 .PHONY: replicate verify retrain test mutations paper publish bench lint clean install
@@ -50,11 +50,15 @@ clean: $(READY)
 
 install: $(READY)
 
-# An environment that an unsupported Python made is replaced.
-$(READY): requirements.txt pyproject.toml
-	@.venv/bin/python $(IS_SUPPORTED) 2>/dev/null || { $(or $(PYTHON),false) $(IS_SUPPORTED) \
-		|| { echo "flappylab needs Python 3.11, 3.12 or 3.13. Name one: make PYTHON=/path/to/python" >&2; exit 1; }; \
-		$(PYTHON) -m venv --clear .venv; }
+# An environment that another Python made is replaced. pygame has no wheel for this one, so pip
+# compiles it, and would silently leave out pictures and fonts if their headers were missing.
+$(READY): requirements.txt pyproject.toml .python-version
+	@.venv/bin/python $(IS_SUPPORTED) 2>/dev/null || $(PYTHON) $(IS_SUPPORTED) 2>/dev/null || { \
+		echo "flappylab needs Python $(VERSION). Name it: make PYTHON=/path/to/python" >&2; exit 1; }
+	@command -v cc >/dev/null && pkg-config --exists SDL2_image SDL2_ttf || { \
+		echo "Building pygame needs a C compiler, SDL2_image and SDL2_ttf. On Debian:" \
+		"apt-get install gcc pkg-config libsdl2-image-dev libsdl2-ttf-dev" >&2; exit 1; }
+	@.venv/bin/python $(IS_SUPPORTED) 2>/dev/null || $(PYTHON) -m venv --clear .venv
 	$(RUN) pip install --quiet -r requirements.txt
 	touch $@
 

@@ -1,5 +1,6 @@
 """The functions of `import flappylab`, as a script or a notebook calls them."""
 
+import inspect
 import json
 import subprocess
 import sys
@@ -23,6 +24,14 @@ print(run.settings.hidden, flappylab.evaluate(run).episodes)
 
 def never_flap(observations):
     return np.zeros(len(observations), int)
+
+
+def test_each_signature_can_be_read_though_its_types_are_not_imported():
+    returned = {
+        name: inspect.signature(getattr(flappylab, name)).return_annotation
+        for name in flappylab.__all__
+    }
+    assert returned["certify"] == "Certificate"
 
 
 def test_a_script_needs_no_main_guard_and_hears_nothing_from_tensorflow(project):

@@ -19,7 +19,9 @@ def classic(**options):
 
 
 @pytest.mark.parametrize("name", ["Classic", "Pixels", "Gym"])
-def test_the_environments_pass_gymnasiums_checker(name):
+def test_the_environments_pass_gymnasiums_checker(name, monkeypatch):
+    # A real window would load Mesa's LLVM, with which PyTorch's own crashes a later test.
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     check_env(gymnasium.make(f"flappylab/{name}-v0").unwrapped)
 
 

@@ -9,7 +9,7 @@ from flappylab import load_run, train
 
 TRAINER = """from helpers.rule import threshold
 
-def train(make_env, seed, games=3, fails=None):
+def train(make_env: KnownOnlyToATypeChecker, seed, games=3, fails=None):
     if seed == fails:
         return {}["lost"]
     env = make_env()

@@ -1,6 +1,7 @@
 """Flappy Bird reinforcement learning, replicated. Importing this registers the environments."""
 
 import os
+import warnings
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
@@ -12,6 +13,8 @@ __all__ = ["certify", "compare", "evaluate", "load_policy", "load_run", "train",
 __version__ = "0.2.0"
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+# pip compiles pygame without AVX2. That costs nothing, as training does not draw with it.
+warnings.filterwarnings("ignore", "Your system is avx2 capable but pygame", RuntimeWarning)
 
 for _id in (f"flappylab/{name}-v0" for name in ("Classic", "Pixels", "Gym")):
     gymnasium.register(

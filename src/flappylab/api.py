@@ -3,6 +3,8 @@
 Each imports what it needs when it is called, so that none waits for another's libraries.
 """
 
+from __future__ import annotations  # or inspect.signature would look up the names left unimported
+
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -62,7 +64,7 @@ def load_run(name_or_folder: Place, *, params: Place | None = None) -> Run:
     return open_run(folder, find_project(params).experiment(folder.name).description)
 
 
-def load_policy(seed_folder: Place | Run, *, params: Place | None = None) -> "Policy":
+def load_policy(seed_folder: Place | Run, *, params: Place | None = None) -> Policy:
     """A seed's trained policy; or the median seed's, of a run or an experiment's name."""
     from flappylab.runs.policy_file import open_seed, read_policy
 
@@ -70,7 +72,7 @@ def load_policy(seed_folder: Place | Run, *, params: Place | None = None) -> "Po
 
 
 def evaluate(
-    policy: "AnyPolicy | Run",
+    policy: AnyPolicy | Run,
     env: str | None = None,
     *,
     episodes: int | None = None,
@@ -78,7 +80,7 @@ def evaluate(
     seed: int | None = None,
     params: Place | None = None,
     **env_options: Any,
-) -> "Evaluated":
+) -> Evaluated:
     """Play unseen pipes, and return `.pipes`, `.crashes`, `.pipes_per_crash`, `.games` and more.
 
     `policy` is one of ours, or its run's name or folder. It may also be any function from a batch
@@ -91,12 +93,12 @@ def evaluate(
 
 
 def certify(
-    policy: "AnyPolicy | Run",
+    policy: AnyPolicy | Run,
     env: str | None = None,
     *,
     params: Place | None = None,
     **env_options: Any,
-) -> "Certificate":
+) -> Certificate:
     """Search all play, and return `.never_crashes`, `.expected_score` and `.counterexample`.
 
     It takes a table, or any policy of the Gymnasium game. A function must not be random, and
@@ -108,7 +110,7 @@ def certify(
 
 
 def watch(
-    policy: "AnyPolicy | Run",
+    policy: AnyPolicy | Run,
     env: str | None = None,
     *,
     gif: Place | None = None,
@@ -116,7 +118,7 @@ def watch(
     seed: int | None = 0,
     params: Place | None = None,
     **env_options: Any,
-) -> "Watched":
+) -> Watched:
     """Show a policy in a window; or record one game as a GIF, which a notebook shows."""
     from flappylab.playing import contestant
     from flappylab.viewer.watching import watch
@@ -129,7 +131,7 @@ def watch(
 
 def compare(
     *runs: Place | Run, params: Place | None = None, out: Place | None = None
-) -> "Comparison":
+) -> Comparison:
     """Set runs, sweeps or `dvc exp` names against the last; or one alone against its own baseline.
 
     The result has `.table`, `.figure`, `.scores_figure` and `.sentences`. `out` gets them as files.

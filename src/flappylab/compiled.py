@@ -6,23 +6,21 @@ import re
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from platformdirs import user_cache_path
-
-Function = TypeVar("Function", bound=Callable[..., object])
 
 SOURCE = Path(__file__).parents[1]
 _IMPORT = re.compile(r"^from (flappylab[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., object]](function: Function) -> Function:
     """Compile without fastmath, which would break bit-exactness. Callers inline the result."""
     return _compile(function)
 
 
-def in_place(function: Function) -> Function:
+def in_place[Function: Callable[..., object]](function: Function) -> Function:
     """For code that allocates nothing: it is spared counting references to its arrays."""
     return _compile(function, _nrt=False)
 
@@ -32,7 +30,7 @@ def bound(function: Any, *arguments: object) -> Callable[[], Any]:
     return partial(function.compile(tuple(map(numba.typeof, arguments))), *arguments)
 
 
-def _compile(function: Function, **options: Any) -> Function:
+def _compile[Function: Callable[..., object]](function: Function, **options: Any) -> Function:
     users_folder = numba.config.CACHE_DIR  # type: ignore[attr-defined]
     folder = Path(users_folder or _cache_root(), f"numba-{_digest(function.__module__)}")
     numba.config.CACHE_DIR = str(folder)  # type: ignore[attr-defined]

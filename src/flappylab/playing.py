@@ -58,7 +58,7 @@ class Evaluated:
     _games: Episodes = field(repr=False, compare=False)
 
     @property
-    def games(self) -> "pd.DataFrame":
+    def games(self) -> pd.DataFrame:
         """A row for each game."""
         import pandas as pd
 

@@ -1,7 +1,7 @@
 """All that differs between families of agents. Code outside a family's folder asks this."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, ClassVar
 
 from flappylab.errors import FlappyError
 from flappylab.settings.common import Settings
@@ -11,10 +11,8 @@ if TYPE_CHECKING:  # they need Numba
     from flappylab.agents.agent import Agent
     from flappylab.agents.policy import Policy
 
-S = TypeVar("S", bound=Settings)
 
-
-class Family(ABC, Generic[S]):
+class Family[S: Settings](ABC):
     """Its methods import Numba and TensorFlow themselves, so that commands start quickly."""
 
     settings: type[S]
@@ -22,7 +20,7 @@ class Family(ABC, Generic[S]):
     figures: ClassVar[tuple[str, ...]] = ()  # drawn for a variant, beside its comparison
 
     @abstractmethod
-    def make_agent(self, settings: S, inputs: Inputs, seed: int, threads: int = 1) -> "Agent":
+    def make_agent(self, settings: S, inputs: Inputs, seed: int, threads: int = 1) -> Agent:
         """The number of threads must change no result."""
 
     @abstractmethod
@@ -33,7 +31,7 @@ class Family(ABC, Generic[S]):
     def seconds(self, settings: S) -> float | None:
         """A rough time for one seed on one core, if it can be told."""
 
-    def read_policy(self, settings: S, data: bytes) -> "Policy":
+    def read_policy(self, settings: S, data: bytes) -> Policy:
         """From the bytes of `policy_file`. It raises ValueError or KeyError if they do not fit."""
         raise FlappyError("this family stores no policy")
 

@@ -22,7 +22,7 @@ class FunctionPolicy(LockstepPolicy):
         super().__init__(setup, "The function's choice\nis marked 1")
         self.function, self.stacks, self.history = function, history is not None, history or 1
 
-    def make_player(self, first: NDArray[Any]) -> "StackingPlayer":
+    def make_player(self, first: NDArray[Any]) -> StackingPlayer:
         return StackingPlayer(self._values, first, self.history)
 
     def _values(self, stacks: NDArray[Any]) -> NDArray[np.float32]:

@@ -80,7 +80,7 @@ def _spread(marked: NDArray[np.bool_], edges: Edges, is_forward: bool) -> None:
     """Mark all that follows a marked state; or else all that leads to one, or to a crash."""
     before = -1
     while before != marked.sum():
-        before = marked.sum()
+        before = int(marked.sum())
         for position in range(len(edges)):
             edge = edges[position if is_forward else -1 - position]
             sources = marked[edge.source : edge.source + edge.count]

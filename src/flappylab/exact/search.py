@@ -37,7 +37,7 @@ class Flock(NamedTuple):
     player: Player
     edges: Edges  # the one that each is flying, or has flown
 
-    def taken(self, rows: NDArray[Any]) -> "Flock":
+    def taken(self, rows: NDArray[Any]) -> Flock:
         (player := copy.copy(self.player)).keep(rows)
         return Flock(self.games[rows], player, self.edges[rows])
 

@@ -1,6 +1,6 @@
 """One step of play, shared by the classic, the pixel and the Gymnasium game."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,8 +20,8 @@ from flappylab.game.geometry import (
 from flappylab.game.rules import OVERLAP_COLUMNS, Rules
 from flappylab.game.streams import uniform
 
-Game: TypeAlias = Any  # a record of dtype GAME
-Games: TypeAlias = Any  # a record array of them
+type Game = Any  # a record of dtype GAME
+type Games = Any  # a record array of them
 
 PAIRS = 3
 NO_PAIR_X = 10_000

@@ -1,7 +1,7 @@
 """A game's definition as one record that compiled code reads, with its table of collisions."""
 
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from flappylab.game.geometry import (
     WIDEST_GAP,
 )
 
-Rules: TypeAlias = Any  # a record of dtype RULES
+type Rules = Any  # a record of dtype RULES
 
 OVERLAP_COLUMNS = BIRD_WIDTH + PIPE_WIDTH - 1
 OVERLAP_ROWS = BIRD_HEIGHT + 2 * PIPE_HEIGHT + WIDEST_GAP - 1

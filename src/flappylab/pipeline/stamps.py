@@ -43,6 +43,7 @@ def fingerprints_stamp(project: Project, plan: Plan) -> bytes:
     now = [origin.fingerprint for origin in plan.origins]
     try:
         stored: list[Fingerprint] = read_json(path)
-    except (FlappyError, FileNotFoundError):
+    except FlappyError, FileNotFoundError:
         stored = []
-    return json_bytes(stored if len(stored) == len(now) and all(map(agree, stored, now)) else now)
+    still_holds = len(stored) == len(now) and all(map(agree, stored, now, strict=True))
+    return json_bytes(stored if still_holds else now)

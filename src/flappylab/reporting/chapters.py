@@ -23,7 +23,7 @@ class Chapter:
     def having(self, file: str) -> list[Result]:
         return [result for result in self.results.values() if result.has(file)]
 
-    def narrowed(self, names: Sequence[str] | None) -> "Chapter":
+    def narrowed(self, names: Sequence[str] | None) -> Chapter:
         if names is None:
             return self
         results, sweeps = (

@@ -36,7 +36,7 @@ def read_crash_sites(results: Path) -> pd.DataFrame | None:
     try:
         sites = pd.read_csv(path, dtype=int, index_col="step")
         is_whole = path.read_bytes().endswith(b"\n") and sites.index[0] == -sites.index[-1]
-    except (ValueError, IndexError):
+    except ValueError, IndexError:
         is_whole = False
     if not is_whole:
         raise damaged(path)

@@ -47,7 +47,7 @@ def read_assessments(results: Path) -> tuple[list[float], dict[str, Assessment]]
     try:
         stored = read_json(path)
         return stored["fingerprint"], {k: Assessment(**v) for k, v in stored["policies"].items()}
-    except (KeyError, TypeError, AttributeError):
+    except KeyError, TypeError, AttributeError:
         raise damaged(path) from None
 
 

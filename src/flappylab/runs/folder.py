@@ -54,7 +54,7 @@ class Run:
         return self.has("points.csv")
 
     @property
-    def scores(self) -> "pd.DataFrame":
+    def scores(self) -> pd.DataFrame:
         """A row for each seed, with its final score and the games behind that."""
         import pandas as pd
 
@@ -64,7 +64,7 @@ class Run:
         return pd.DataFrame({"seed": seed, "score": t.score, **t._asdict()} for seed, t in finals)
 
     @property
-    def episodes(self) -> "pd.DataFrame":
+    def episodes(self) -> pd.DataFrame:
         """A row for each seed's training episodes; or for blocks, where only those are kept."""
         import pandas as pd
 
@@ -149,13 +149,13 @@ class Run:
     def reader(self, seed: int) -> Read:
         return partial(self._read_seed_file, seed)
 
-    def table(self, name: str) -> "pd.DataFrame":
+    def table(self, name: str) -> pd.DataFrame:
         import pandas as pd
 
         with self._parsing(name):
             return pd.read_csv(io.BytesIO(self.read(name)))
 
-    def tables(self, name: str) -> list["pd.DataFrame"]:
+    def tables(self, name: str) -> list[pd.DataFrame]:
         """That file of each seed."""
         return [self.table(f"{seed_name(seed)}/{name}") for seed in self.settings.seed_numbers]
 
@@ -185,7 +185,7 @@ class Run:
             yield
         except FlappyError:
             raise
-        except (ValueError, TypeError, KeyError):
+        except ValueError, TypeError, KeyError:
             raise damaged(self.folder / name) from None
 
 

@@ -25,7 +25,7 @@ def is_whole(path: Path, data: bytes, settings: Settings) -> bool:
     try:
         final = Tally(**json.loads(path.with_name("final.json").read_bytes()))
         games = parse_episodes(data)
-    except (ValueError, TypeError, KeyError):
+    except ValueError, TypeError, KeyError:
         return False
     return final == tally(games[-LAST_EPISODES:] if scored == "episodes.csv" else games)
 

@@ -31,7 +31,7 @@ class Origin(NamedTuple):
         values = self.settings.model_dump(exclude=SEED_KEYS, exclude_defaults=True)
         return digest_of([self.settings.family, values, self.inputs])
 
-    def serves(self, wanted: "Origin") -> bool:
+    def serves(self, wanted: Origin) -> bool:
         """Whether its seeds will do. A whole seed serves a sweep too, which keeps only outlines."""
         return (
             self.result_key == wanted.result_key
@@ -39,7 +39,7 @@ class Origin(NamedTuple):
             and self.fingerprint.get(OUTLINE) in (None, wanted.fingerprint.get(OUTLINE))
         )
 
-    def with_numbers_of(self, known: Fingerprint) -> "Origin":
+    def with_numbers_of(self, known: Fingerprint) -> Origin:
         """Known numbers stand in for those that merely agree, so that no file changes."""
         parts = {part: known[part] for part in self.fingerprint if part != OUTLINE}
         return self._replace(fingerprint=self.fingerprint | parts)

@@ -44,7 +44,7 @@ class SeedOutline(NamedTuple):
         return self._asdict() | {"blocks": self.blocks.tolist()}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "SeedOutline":
+    def from_json(cls, stored: dict[str, Any]) -> SeedOutline:
         blocks = np.array(list(map(tuple, stored["blocks"])), BLOCK)
         return cls(**stored)._replace(final=Tally(*stored["final"]), blocks=blocks)
 

@@ -37,7 +37,7 @@ def open_seed(folder: Path) -> Seed:
     return chosen
 
 
-def read_policy(seed: Seed) -> "Policy":
+def read_policy(seed: Seed) -> Policy:
     family = family_of(seed.run.settings)
     if family.policy_file is None:
         raise FlappyError(

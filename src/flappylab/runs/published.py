@@ -20,7 +20,7 @@ def published(name: str) -> list[Outline]:
     path = PUBLISHED / f"{name}.json"
     try:
         return parse_outlines(path.read_bytes(), path)
-    except (ValueError, TypeError, KeyError):
+    except ValueError, TypeError, KeyError:
         raise damaged(path) from None
 
 

@@ -56,7 +56,7 @@ class Experiment:
             raise FlappyError(f"{place_of('trainer', self.layers)}: {error}") from None
         return [Inputs(courses[key], files) for key, files in zip(wanted, code, strict=True)]
 
-    def with_overrides(self, overrides: Sequence[str] | Mapping[str, Any]) -> "Experiment":
+    def with_overrides(self, overrides: Sequence[str] | Mapping[str, Any]) -> Experiment:
         """From `--set KEY=VALUE` options, or from values by dotted key."""
         layer = (
             ("overrides: ", unflatten(plain(dict(overrides))))

@@ -1,14 +1,13 @@
 """Turn a failed validation into one sentence that names the key and the way out."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from flappylab.errors import FlappyError, nearest
 
 NOT_SETTINGS = ("description", "policy_in_git", "like", "baseline", "family")  # of an experiment
-Checked = TypeVar("Checked", bound=BaseModel)
 
 
 def explain(
@@ -57,7 +56,9 @@ def explain(
     return key, problem
 
 
-def checked(model: type[Checked], values: dict[str, Any], names: Mapping[str, str]) -> Checked:
+def checked[Checked: BaseModel](
+    model: type[Checked], values: dict[str, Any], names: Mapping[str, str]
+) -> Checked:
     """`names` gives the user's word for a key, where that differs."""
     try:
         return model.model_validate(values)

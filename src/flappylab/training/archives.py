@@ -1,9 +1,10 @@
 """Checkpoints and finished seeds on disk: a zip of arrays, so that loading one never runs code."""
 
+import zipfile
+from compression.zstd import ZstdError
 from pathlib import Path
 
 import numpy as np
-from backports.zstd import ZstdError, zipfile
 
 from flappylab.errors import FlappyError, say
 from flappylab.files import staged_file
@@ -32,7 +33,7 @@ def read_archive(path: Path, prefix: str = "") -> Snapshot | None:
                     with archive.open(member) as data:
                         snapshot.setdefault(part, {})[name] = np.lib.format.read_array(data)
         version = snapshot.pop("store")["format"]
-    except (zipfile.BadZipFile, ZstdError, ValueError, EOFError, KeyError, NotImplementedError):
+    except zipfile.BadZipFile, ZstdError, ValueError, EOFError, KeyError, NotImplementedError:
         path.replace(path.with_suffix(".damaged"))
         say(f"{path} is damaged; going on from the last good state before it")
         return None

@@ -57,7 +57,7 @@ def connect(address: str) -> Iterator[Executor]:
             logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise FlappyError(f"no Dask scheduler answers at {address}") from None
     with client:
         if not client.nthreads():
@@ -68,7 +68,7 @@ def connect(address: str) -> Iterator[Executor]:
             raise FlappyError(
                 "workers keep dying on one seed, perhaps for lack of memory"
             ) from None
-        except (CancelledError, CommClosedError):
+        except CancelledError, CommClosedError:
             raise FlappyError(
                 f"the scheduler at {address} has gone; run the command again to continue"
             ) from None

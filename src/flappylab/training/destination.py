@@ -21,7 +21,7 @@ def destination(experiment: Experiment, listed: Experiment, project: Project) ->
         return usual
     run = open_run(usual)
     if len(run.points) == len(experiment.points) and all(
-        map(_extends, experiment.points, run.points)
+        map(_extends, experiment.points, run.points, strict=True)
     ):
         return usual
     if experiment.points == listed.points:

@@ -72,7 +72,7 @@ def _fits(job: Job, path: Path) -> bool:
     session = Session(job)
     try:
         session.restore(snapshot := _migrated(path, session))
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         return False
     checks, rows = job.settings.watching.checks, snapshot["checks"]["rows"].reshape(-1, 4)
     assert checks is not None

@@ -134,7 +134,7 @@ def _shelve(run: Run, store: Path) -> bool:
             stored = shelf.finished(seed)
             try:
                 files = with_network(files_of(run, point, seed), stored)
-            except (FlappyError, OSError):
+            except FlappyError, OSError:
                 files, is_whole = None, False
             if files and files != stored:
                 shelf.save_finished(seed, files)

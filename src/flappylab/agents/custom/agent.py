@@ -4,6 +4,7 @@ import inspect
 import random
 import threading
 import weakref
+from annotationlib import Format
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from functools import partial
@@ -35,8 +36,10 @@ class CustomAgent:
         np.random.seed(seed)
         train = load_function(inputs.code, settings.trainer.rpartition(":")[2])
         self._make_env = EnvMaker(settings, inputs.course, seed)
+        # An annotation may name a type that is imported only for a type checker.
+        signature = inspect.signature(train, annotation_format=Format.FORWARDREF)
         try:
-            inspect.signature(train).bind(self._make_env, seed, **settings.options)
+            signature.bind(self._make_env, seed, **settings.options)
         except TypeError as error:
             call = f"{settings.trainer} is called as train(make_env, seed, **options)"
             raise FlappyError(f"options: {call}, but: {error}") from None

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 class CustomFamily(Family[Custom]):
     settings = Custom
 
-    def make_agent(self, settings: Custom, inputs: Inputs, seed: int, threads: int = 1) -> "Agent":
+    def make_agent(self, settings: Custom, inputs: Inputs, seed: int, threads: int = 1) -> Agent:
         from flappylab.agents.custom.agent import CustomAgent
 
         return CustomAgent(settings, inputs, seed)

@@ -48,7 +48,7 @@ def _agree(small: str) -> bool:
     try:
         sparse = SparseLearner(q_network(settings, 0, CONVOLUTIONS), settings)
         for _ in range(3):
-            windows = random.randint(0, 256, (1, 6, settings.history + 1, 80, 80), np.uint8)
+            windows = random.randint(0, 256, (1, 6, settings.history + 1, 80, 80), dtype=np.uint8)
             batches = Batches(windows, random.rand(1, 6) < 0.5, rewards, rewards < 0)
             sparse.learn(batches, windows[0, :1, 1:])
             plain.update(*(tf.constant(part[0]) for part in batches))
@@ -57,5 +57,5 @@ def _agree(small: str) -> bool:
             np.linalg.norm(ours[name] - array) <= 0.02 * np.linalg.norm(array - first[name])
             for name, array in theirs.items()
         )
-    except (ValueError, KeyError):  # the network has other layers
+    except ValueError, KeyError:  # the network has other layers
         return False

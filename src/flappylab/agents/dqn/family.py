@@ -1,6 +1,6 @@
 """The two DQNs' entries in the registry."""
 
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from flappylab.agents.dqn.settings import Dqn, GymDqn, PixelDqn
 from flappylab.agents.family import Family
@@ -13,11 +13,10 @@ if TYPE_CHECKING:
     from flappylab.agents.agent import Agent
     from flappylab.agents.policy import Policy
 
-D = TypeVar("D", bound=Dqn)
 FRAMES_AN_EPISODE = 100  # for rough times
 
 
-class _DqnFamily(Family[D]):
+class _DqnFamily[D: Dqn](Family[D]):
     policy_file = "policy.keras"
     figures = ("training",)
 
@@ -55,9 +54,7 @@ class _DqnFamily(Family[D]):
 class PixelFamily(_DqnFamily[PixelDqn]):
     settings = PixelDqn
 
-    def make_agent(
-        self, settings: PixelDqn, inputs: Inputs, seed: int, threads: int = 1
-    ) -> "Agent":
+    def make_agent(self, settings: PixelDqn, inputs: Inputs, seed: int, threads: int = 1) -> Agent:
         start_tensorflow()
         from flappylab.agents.dqn.agent import DqnAgent
         from flappylab.agents.dqn.choice import pixel_learner
@@ -65,7 +62,7 @@ class PixelFamily(_DqnFamily[PixelDqn]):
         learner = pixel_learner(settings, seed, threads)
         return DqnAgent(settings, inputs.course, seed, learner, opening_steps=1)  # as the authors
 
-    def read_policy(self, settings: PixelDqn, data: bytes) -> "Policy":
+    def read_policy(self, settings: PixelDqn, data: bytes) -> Policy:
         import loky
 
         from flappylab.agents.dqn.policy import read_pixel_policy
@@ -95,7 +92,7 @@ class PixelFamily(_DqnFamily[PixelDqn]):
 class GymFamily(_DqnFamily[GymDqn]):
     settings = GymDqn
 
-    def make_agent(self, settings: GymDqn, inputs: Inputs, seed: int, threads: int = 1) -> "Agent":
+    def make_agent(self, settings: GymDqn, inputs: Inputs, seed: int, threads: int = 1) -> Agent:
         start_tensorflow()
         from flappylab.agents.dqn.agent import DqnAgent
         from flappylab.agents.dqn.learner import Learner
@@ -103,7 +100,7 @@ class GymFamily(_DqnFamily[GymDqn]):
 
         return DqnAgent(settings, inputs.course, seed, Learner(q_network(settings, seed), settings))
 
-    def read_policy(self, settings: GymDqn, data: bytes) -> "Policy":
+    def read_policy(self, settings: GymDqn, data: bytes) -> Policy:
         from flappylab.agents.dqn.policy import read_gym_policy
 
         return read_gym_policy(settings, data)

@@ -18,7 +18,7 @@ class NetworkPolicy(LockstepPolicy):
         super().__init__(settings.setup, settings.meaning_of_values)
         self.q, self.encoding, self.history = q, settings.encoding, settings.history
 
-    def make_player(self, first: NDArray[Any]) -> "_Player":
+    def make_player(self, first: NDArray[Any]) -> _Player:
         return _Player(self, first)
 
 

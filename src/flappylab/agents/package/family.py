@@ -33,12 +33,12 @@ class PackageFamily(Family[Package]):
     settings = Package
     policy_file = "policy.txt"
 
-    def make_agent(self, settings: Package, inputs: Inputs, seed: int, threads: int = 1) -> "Agent":
+    def make_agent(self, settings: Package, inputs: Inputs, seed: int, threads: int = 1) -> Agent:
         from flappylab.agents.package.agent import PackageAgent
 
         return PackageAgent(settings.setup)
 
-    def read_policy(self, settings: Package, data: bytes) -> "Policy":
+    def read_policy(self, settings: Package, data: bytes) -> Policy:
         return self.make_agent(settings, Inputs(), 0).policy
 
     def miniatures(self, settings: Package) -> list[Package]:

@@ -22,13 +22,13 @@ class PqnFamily(Family[Pqn]):
     policy_file = "policy.keras"
     figures = ("training",)
 
-    def make_agent(self, settings: Pqn, inputs: Inputs, seed: int, threads: int = 1) -> "Agent":
+    def make_agent(self, settings: Pqn, inputs: Inputs, seed: int, threads: int = 1) -> Agent:
         start_tensorflow()
         from flappylab.agents.pqn.agent import PqnAgent
 
         return PqnAgent(settings, inputs.course, seed)
 
-    def read_policy(self, settings: Pqn, data: bytes) -> "Policy":
+    def read_policy(self, settings: Pqn, data: bytes) -> Policy:
         from flappylab.agents.pqn.policy import read_policy
 
         return read_policy(settings, data)

@@ -20,12 +20,12 @@ class TabularFamily(Family[Tabular]):
     policy_file = "policy.npz"
     figures = ("policy",)
 
-    def make_agent(self, settings: Tabular, inputs: Inputs, seed: int, threads: int = 1) -> "Agent":
+    def make_agent(self, settings: Tabular, inputs: Inputs, seed: int, threads: int = 1) -> Agent:
         from flappylab.agents.tabular.agent import TabularAgent
 
         return TabularAgent(settings, inputs.course, seed)
 
-    def read_policy(self, settings: Tabular, data: bytes) -> "Policy":
+    def read_policy(self, settings: Tabular, data: bytes) -> Policy:
         from flappylab.agents.tabular.policy import read_table
 
         return read_table(settings, data)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import matplotlib as mpl
 import matplotlib.style
@@ -22,9 +22,6 @@ from flappylab.errors import say
 from flappylab.files import naming_errors
 from flappylab.reporting.curves import Curve
 from flappylab.reporting.statistics import Floats
-
-Arguments = ParamSpec("Arguments")
-Drawn = TypeVar("Drawn", bound=Figure | None)
 
 WIDTH = 6.5  # inches: the paper's text width
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555")  # Okabe-Ito
@@ -56,7 +53,9 @@ class Canvas(Figure):
         return picture.getvalue()
 
 
-def styled(draw: Callable[Arguments, Drawn]) -> Callable[Arguments, Drawn]:
+def styled[**Arguments, Drawn: Figure | None](
+    draw: Callable[Arguments, Drawn],
+) -> Callable[Arguments, Drawn]:
     """Draw in the shared style, and give the figure one legend for all its panels."""
 
     @wraps(draw)

@@ -60,7 +60,7 @@ class SparseLearner:
         self.online.learn(by_q, settings.learning_rate * correction)
         if self.target and settings.target_sync and self.updates % settings.target_sync == 0:
             self.target.copy_weights_of(self.online)
-        return np.mean(errors * errors) / 2, q.max(axis=1).mean()
+        return np.mean(errors * errors) / 2, float(q.max(axis=1).mean())
 
     def snapshot(self) -> Arrays:
         arrays: Arrays = {}

@@ -46,6 +46,6 @@ class SparseNetwork:
         self.trunk.write(part, arrays[:TRUNK_ARRAYS])
         self.head.write(part, arrays[TRUNK_ARRAYS:])
 
-    def copy_weights_of(self, other: "SparseNetwork") -> None:
+    def copy_weights_of(self, other: SparseNetwork) -> None:
         self.trunk.copy_weights_of(other.trunk)
         self.head.write(WEIGHTS, other.head.read(WEIGHTS))

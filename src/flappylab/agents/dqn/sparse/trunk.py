@@ -123,7 +123,7 @@ class Trunk:
             state[part] = np.append(array, np.float32(0))[places]
         self._weights_changed()
 
-    def copy_weights_of(self, other: "Trunk") -> None:
+    def copy_weights_of(self, other: Trunk) -> None:
         for (_, state), (_, source) in zip(self._states(), other._states(), strict=True):
             state[WEIGHTS] = source[WEIGHTS]
         self._weights_changed()
