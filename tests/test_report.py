@@ -151,6 +151,18 @@ def test_a_spike_of_ten_times_the_last_q_does_not_flatten_its_curve(tmp_path, fi
     assert training(chapter).axes[1].get_yscale() == scale
 
 
+@pytest.mark.parametrize(("longest", "scale"), [(9000, "linear"), (11000, "log")])
+def test_a_run_five_times_as_long_does_not_squeeze_the_others(tmp_path, longest, scale):
+    def result(name, steps):
+        log = f"step,loss,mean_q,epsilon\n1000,1,2,0.1\n{steps},1,2,0.1\n"
+        seeds = [final(1) | {"training.csv": log}]
+        return Result(name, fake_run(tmp_path / name, settings_of("dqn", "seeds=1"), seeds))
+
+    study = Study(folder=tmp_path, format=FORMAT, experiments=["a", "b"])
+    chapter = Chapter(study, tmp_path, {"a": result("a", 2000), "b": result("b", longest)})
+    assert [axes.get_xscale() for axes in training(chapter).axes] == [scale] * 3
+
+
 @pytest.mark.parametrize(
     ("later", "verdict", "factors"),
     [

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, FormatStrFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 from numpy.typing import NDArray
 
 from flappylab.reporting.chapters import Chapter
@@ -44,14 +44,14 @@ def learning(chapter: Chapter) -> Figure | None:
     for result in results:
         style.draw_curve(training, result.curve("frames"), result.colour, result.label)
         style.draw_curve(checks, result.checks(), result.colour)
-    for score in _published_scores(chapter):
-        checks.axhline(score, **style.published())
     for axes, title in (
         (training, "While training, with exploration"),
         (checks, "Short evaluations"),
     ):
         axes.set_title(title)
-        style.count_axis(axes, "Steps")
+        _steps_axis(axes)
+    for score in _published_scores(chapter):
+        checks.axhline(score, **style.published())
     style.shared_score_axis([training, checks])
     return canvas
 
@@ -73,13 +73,8 @@ def score_by_steps(chapter: Chapter) -> Figure | None:
             **style.published(f"Published budget, {steps:,} steps", ":"),
         )
     budgets = [faithful.settings.get("steps", steps or 1) for faithful in study.faithful.values()]
-    axes.set(xscale="log", xlabel="Training steps")
+    style.log_count_axis(axes, "Training steps", ticks=(1, 3))
     axes.set_xlim(right=1.1 * max([*budgets, axes.dataLim.x1, 1]))
-    axes.xaxis.set(
-        major_locator=LogLocator(subs=(1, 3)),
-        major_formatter=EngFormatter(sep=""),
-        minor_formatter=NullFormatter(),
-    )
     style.score_axis(axes)
     return canvas
 
@@ -121,7 +116,7 @@ def training(chapter: Chapter) -> Figure | None:
             style.draw_curve(axes, Curve(steps, np.array(seeds)), result.colour, result.label)
     for axes, label in zip(panels, LOGGED.values(), strict=True):
         axes.set_ylabel(label)
-        style.count_axis(axes, "Steps")
+        _steps_axis(axes)
     if panels[0].dataLim.y1 > 0:
         panels[0].set_yscale("log")
         low, high = panels[0].get_ylim()
@@ -133,6 +128,15 @@ def training(chapter: Chapter) -> Figure | None:
     _tame_spikes(panels[1])
     panels[-1].set_ylim(bottom=0)
     return canvas
+
+
+def _steps_axis(axes: Axes) -> None:
+    """Logarithmic if a long run would squeeze a short one against the edge."""
+    ends = [value for line in axes.lines for value in np.asarray(line.get_xdata())[-1:]]
+    if ends and max(ends) > 5 * min(ends):
+        style.log_count_axis(axes, "Steps")
+    else:
+        style.count_axis(axes, "Steps")
 
 
 def _tame_spikes(axes: Axes) -> None:

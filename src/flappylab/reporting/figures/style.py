@@ -15,7 +15,7 @@ import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, StrMethodFormatter
+from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter, StrMethodFormatter
 from numpy.typing import ArrayLike
 
 from flappylab.errors import say
@@ -133,6 +133,15 @@ def count_axis(axes: Axes, label: str) -> None:
     axes.set_xlabel(label)
     axes.set_xlim(left=0)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+
+
+def log_count_axis(axes: Axes, label: str, ticks: Sequence[int] = (1,)) -> None:
+    axes.set(xscale="log", xlabel=label)
+    axes.xaxis.set(
+        major_locator=LogLocator(subs=ticks),
+        major_formatter=EngFormatter(sep=""),
+        minor_formatter=NullFormatter(),
+    )
 
 
 def score_axis(axes: Axes, label: str = SCORE) -> None:
