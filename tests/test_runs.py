@@ -16,6 +16,7 @@ from conftest import (
     ROOT,
     edit,
     environment,
+    experiments_in,
     files_in,
     flappylab,
     run,
@@ -29,6 +30,7 @@ from flappylab.errors import FlappyError
 from flappylab.runs.folder import network_digest, open_run
 from flappylab.runs.policy_file import open_seed
 from flappylab.runs.writing import seal, write_files
+from flappylab.training.fingerprints import compile_apart
 from flappylab.training.workers import Task, Workers
 
 TINY = sets("seeds=1", "episodes=5")
@@ -94,6 +96,14 @@ def test_a_tabular_run_and_its_report_never_import_tensorflow(project):
         assert " tensorflow\n" not in imports
 
 
+def test_tensorflow_does_not_load_jax_and_a_users_code_still_can(tmp_path):
+    (tmp_path / "jax.py").write_text("print('jax is loaded')")
+    script = "from flappylab.agents.neural.tensorflow_setup import start_tensorflow as start\n"
+    script += "start(); print('started'); import jax"
+    shown = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert shown == "started\njax is loaded\n"
+
+
 def test_a_sweeps_row_is_that_points_own_run(project):
     small = sets("seeds=2", "episodes=3000")
     flappylab("train", "q_mild", *small, *sets("grid=[5, 10]"), "--out", "sweep", cwd=project)
@@ -125,7 +135,7 @@ def test_an_interruption_leaves_the_old_run_and_no_worker(project, how):
     assert os.listdir(project / "results/runs") == ["q_mild"]
 
 
-def test_workers_are_kept_from_task_to_task_until_they_are_renewed(tmp_path):
+def test_workers_are_kept_from_task_to_task_but_none_that_compiled_trains_for_long(tmp_path):
     def processes_after_a_task():
         task = Task("miniature:fingerprint", settings_of("q_mild"), False)
         ((_, future),) = workers.run([task], "test")
@@ -136,7 +146,7 @@ def test_workers_are_kept_from_task_to_task_until_they_are_renewed(tmp_path):
     with Workers(tmp_path, 1) as workers:
         (first,) = processes_after_a_task()
         assert processes_after_a_task() == {first}
-        workers.renew()
+        compile_apart(experiments_in(ROOT)["q_mild"], workers)
         assert not _alive(first)
         assert len(processes_after_a_task() - {first}) == 1
 

@@ -35,3 +35,15 @@ def current_fingerprints(
     for index, future in workers.run(list(missing.values()), "fingerprints"):
         write_file(list(missing)[index], json_bytes(future.result()))
     return {name: list(map(read_json, files)) for name, files in paths.items()}
+
+
+def compile_apart(experiment: Experiment, workers: Workers) -> None:
+    """A worker that compiles the kernels holds 150 MB more for good, so let one do it, and end it.
+
+    A known fingerprint does not mean that they are compiled: the store may be another machine's.
+    """
+    if not workers.scheduler:
+        task = Task("miniature:fingerprint", experiment.points[0], False)
+        for _, future in workers.run([task], "compiling"):
+            future.result()
+        workers.renew()

@@ -16,7 +16,7 @@ from flappylab.runs.staging import staged_run
 from flappylab.runs.writing import seal, write_files, write_sweep
 from flappylab.settings.experiment import Experiment
 from flappylab.settings.layers import differences
-from flappylab.training.fingerprints import current_fingerprints
+from flappylab.training.fingerprints import compile_apart, current_fingerprints
 from flappylab.training.job import Job
 from flappylab.training.plan import Plan, SeedPlan, earlier_runs, files_of, with_network
 from flappylab.training.store import Shelf
@@ -47,7 +47,7 @@ def train(
         if fingerprints:
             say("\n".join(faults + plan.describe(workers.count)))
             if (plan.minutes(workers.count) or 0) >= LONG_MINUTES:
-                workers.renew()  # one that compiled for a fingerprint holds 150 MB more for good
+                compile_apart(experiment, workers)
         replaced = next((run for run in earlier if run.folder.resolve() == out.resolve()), None)
         is_shelved = bool(replaced and replaced.origins and _shelve(replaced, project.store))
         _start_afresh(plan)

@@ -82,8 +82,8 @@ class Workers(ExitStack):
         bar.close()
 
     def renew(self) -> None:
-        """The next tasks get new processes. A cluster's workers are not ours to end."""
-        while self._executors and not self.scheduler:
+        """The next tasks get new processes."""
+        while self._executors:
             self._executors.popitem()[1].shutdown()
 
     def _executor(self, count: int) -> Executor:

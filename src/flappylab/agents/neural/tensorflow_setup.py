@@ -1,6 +1,7 @@
 """Start TensorFlow quietly, and so that results do not depend on the number of threads."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -12,7 +13,7 @@ def start_tensorflow() -> None:
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")  # workers share a GPU
     os.environ["KERAS_BACKEND"] = "tensorflow"
-    with _without_notices():
+    with _without_notices(), _without_jax():
         import tensorflow as tf
 
         # Threads inside an operation would change the order of its sums.
@@ -30,6 +31,17 @@ def start_xla() -> None:
 
     with _without_notices():
         tf.function(tf.negative, jit_compile=True, autograph=False)(tf.ones(1))
+
+
+@contextmanager
+def _without_jax() -> Iterator[None]:
+    """TensorFlow would import it wherever it is installed, which takes 120 MB."""
+    sys.modules.setdefault("jax", None)  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        if sys.modules["jax"] is None:
+            del sys.modules["jax"]
 
 
 @contextmanager
