@@ -34,6 +34,13 @@ def test_each_signature_can_be_read_though_its_types_are_not_imported():
     assert returned["certify"] == "Certificate"
 
 
+def test_the_methods_of_what_they_return_have_signatures_too():
+    run = flappylab.load_run(ROOT / "results/runs/q_best")
+    result = flappylab.evaluate(never_flap, "flappylab/Gym-v0", episodes=1, use_lidar=False)
+    assert inspect.signature(run.table).return_annotation == "pd.DataFrame"
+    assert inspect.signature(type(result).games.fget).return_annotation == "pd.DataFrame"
+
+
 def test_a_script_needs_no_main_guard_and_hears_nothing_from_tensorflow(project):
     (project / "script.py").write_text(SCRIPT)
     done = subprocess.run(

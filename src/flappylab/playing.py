@@ -1,5 +1,7 @@
 """Evaluating, watching and certifying a policy, however the user names it."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

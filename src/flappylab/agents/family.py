@@ -1,5 +1,7 @@
 """All that differs between families of agents. Code outside a family's folder asks this."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, ClassVar
 

@@ -1,5 +1,7 @@
 """Reading a run's folder. Every file is checked before it is used."""
 
+from __future__ import annotations
+
 import io
 import json
 import os

@@ -1,5 +1,7 @@
 """Reading a stored policy. Only arrays are read, so a file can never run code."""
 
+from __future__ import annotations
+
 import zipfile
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple

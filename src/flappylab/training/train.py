@@ -23,7 +23,7 @@ from flappylab.training.store import Shelf
 from flappylab.training.workers import Task, Workers
 
 REPLACED = "replaced"  # in the store: runs that are damaged, or have no origin to be shelved by
-LONG_MINUTES = 5  # of training, beside which a worker's start costs nothing
+LONG_MINUTES = 5  # of training, beside which a worker's start costs little
 
 
 def train(

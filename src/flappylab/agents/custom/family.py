@@ -1,5 +1,7 @@
 """The entry in the registry for users' own algorithms."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 from flappylab.agents.custom.settings import Custom

@@ -1,5 +1,7 @@
 """The two DQNs' entries in the registry."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, Any
 
 from flappylab.agents.dqn.settings import Dqn, GymDqn, PixelDqn

@@ -1,5 +1,7 @@
 """The package's models' entry in the registry."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, Literal
 
 from flappylab.agents.family import Family

@@ -1,5 +1,7 @@
 """PQN's entry in the registry."""
 
+from __future__ import annotations
+
 from math import inf
 from typing import TYPE_CHECKING
 

@@ -1,5 +1,7 @@
 """The tabular agent's entry in the registry."""
 
+from __future__ import annotations
+
 import math
 from typing import TYPE_CHECKING
 
