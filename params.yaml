@@ -176,7 +176,7 @@ pixels:
     description: Pixel DQN, trained longer  # it continues dqn's checkpoints, where they exist
     policy_in_git: false
     seeds: 2
-    steps: 1550000  # so far, of 3003200: the warm-up, and then the whole ε schedule
+    steps: 2250000  # so far, of 3003200: the warm-up, and then the whole ε schedule
     evaluation: {max_score: 10000}
   dqn_wide_gap:
     description: Pixel DQN, easier setting  # shows that the learner can learn from pixels

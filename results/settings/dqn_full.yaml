@@ -8,7 +8,7 @@
   pipe_gap: 100
   gap_tops:
   learning_rate: 0.0001
-  steps: 1550000
+  steps: 2250000
   games: 1
   history: 4
   hidden:
